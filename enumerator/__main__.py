@@ -1,0 +1,3 @@
+from enumerator.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Private. Terminal and SVG pictures."""

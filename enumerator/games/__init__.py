@@ -1,0 +1,1 @@
+"""Private. The four games, behind one interface."""

@@ -1,0 +1,1 @@
+"""Private. Nine-Hex: geometry, search, tables and the census."""

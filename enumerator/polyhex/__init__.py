@@ -1,0 +1,1 @@
+"""Private. Polyhexes: pieces, regions, puzzle files, the solvers and the catalogue."""

@@ -1,0 +1,76 @@
+"""What a job gives the runner, and what it gets back. Puzzle code needs nothing else to run on Ray.
+
+database   a folder or an s3:// address that holds runs
+run        one job's shards, merged tables and manifest, in the job's folder of a database
+shard      one piece of a job's work, which gives the same tables wherever and however often it runs
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Protocol
+
+import pyarrow as pa
+
+Json = dict[str, Any]
+
+
+class Output(Protocol):
+    def write(self, name: str, rows: pa.Table | Iterable[pa.Table], **parquet_options: Any) -> None:
+        """Store the table `name`. An iterable is streamed, and must give at least one table, if empty.
+
+        `parquet_options` go to pyarrow's ParquetWriter, but for `row_group_size`.
+        """
+
+
+class DoneShard(Protocol):
+    """A committed shard, whose files match their checksums."""
+
+    @property
+    def spec(self) -> Json: ...
+
+    @property
+    def summary(self) -> Json: ...
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Spent in `Job.run`, with `Job.prepare` left out."""
+
+    def read(self, name: str) -> pa.Table: ...
+
+    def batches(self, name: str) -> Iterator[pa.Table]: ...
+
+
+class Job(ABC):
+    """A job is pickled and sent once to each worker."""
+
+    kind: ClassVar[str]
+    # Tables that stay in their shards' files, too large to merge, and that queries read as one.
+    sharded_tables: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    @abstractmethod
+    def folder(self) -> str:
+        """The run's place in a database: "KIND/LABEL", or "" for the top."""
+
+    @abstractmethod
+    def inputs(self) -> Json:
+        """All that decides the result. Shards from other inputs are never merged in."""
+
+    @abstractmethod
+    def plan(self) -> Sequence[Json]:
+        """A small spec for each shard, the same on every machine."""
+
+    def memory_needed(self) -> int:
+        """Bytes that a worker needs for the largest shard, or 0 if that is too little to matter."""
+        return 0
+
+    def prepare(self) -> None:  # noqa: B027
+        """Compile kernels. Each worker calls this before its first shard."""
+
+    @abstractmethod
+    def run(self, spec: Json, output: Output) -> Json:
+        """Write one shard's tables and return its small summary."""
+
+    @abstractmethod
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        """Write the merged tables and return the run's summary. `shards` is in the plan's order."""
