@@ -1,0 +1,50 @@
+"""What the terminal and SVG pictures of polyhexes agree on: where cells go, and labels and colours."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from enumerator.draw.palette import COLOURS, ORDER_COLOURS
+from enumerator.grid import Cell, neighbours
+from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.regions import column
+
+WIDEST_GAP = 8
+
+
+def gathered(cells: Iterable[Cell]) -> dict[Cell, Cell]:
+    """Where to draw each cell: near the origin, with wide empty bands between parts narrowed."""
+    cells = list(cells)
+    rows, columns = _narrowed(r for _, r in cells), _narrowed(map(column, cells))
+    return {cell: ((columns[column(cell)] - rows[cell[1]]) // 2, rows[cell[1]]) for cell in cells}
+
+
+def gathered_tiling(tiling: Iterable[Placed]) -> list[Placed]:
+    tiling = list(tiling)
+    place = gathered(cell for _, cells in tiling for cell in cells)
+    return [Placed(name, tuple(place[cell] for cell in cells)) for name, cells in tiling]
+
+
+def label(placed: Placed) -> tuple[Cell, str]:
+    """The piece's name in at most three characters, and its most central cell."""
+    heart = max(sorted(placed.cells), key=lambda cell: sum(n in placed.cells for n in neighbours(cell)))
+    return heart, placed.piece.removeprefix("hex")[:3]
+
+
+def colours(tiling: Sequence[Placed]) -> list[str]:
+    """A colour an order. Where all pieces are of one order, neighbours differ as far as they can."""
+    if len({len(cells) for _, cells in tiling}) > 1:
+        return [ORDER_COLOURS[len(cells)] for _, cells in tiling]
+    painted: dict[Cell, str] = {}
+    for cells in sorted(sorted(cells) for _, cells in tiling):
+        around = [painted.get(neighbour) for cell in cells for neighbour in neighbours(cell)]
+        painted |= dict.fromkeys(cells, min(COLOURS[:-1], key=around.count))
+    return [painted[cells[0]] for _, cells in tiling]
+
+
+def _narrowed(values: Iterable[int]) -> dict[int, int]:
+    """Each value moves by an even number, so rows and columns still interlock."""
+    ordered = sorted(set(values))
+    moved = {ordered[0]: ordered[0] % 2}
+    for low, high in pairwise(ordered):
+        moved[high] = moved[low] + min(high - low, WIDEST_GAP + (high - low) % 2)
+    return moved
