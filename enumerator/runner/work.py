@@ -1,0 +1,107 @@
+"""What a worker does: run a shard and commit it, or merge them all. Knows nothing of Ray."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol
+
+from enumerator.runner.audit import Inspection, ShardTotals, inspect_merge, inspect_shard
+from enumerator.runner.job import Job, Json
+from enumerator.runner.read import Shard, map_ahead, open_shard
+from enumerator.runner.records import MANIFEST, commit_name, write_record
+from enumerator.runner.store import Result, Store
+from enumerator.runner.tables import TableWriter
+
+
+class Work:
+    """One job in one folder. Each method may run twice, or in two places at once, without harm."""
+
+    def __init__(self, job: Job, store: Store, plan: Json) -> None:
+        self.job = job
+        self.store = store
+        self.plan = plan
+        self._prepared = False
+
+    def run_shard(self, index: int, spec: Json) -> None:
+        if not self._prepared:
+            self.job.prepare()
+            self._prepared = True
+        output, began = TableWriter(self.store, index), _cpu_clock()
+        summary = self.job.run(spec, output)
+        commit = {
+            "run_id": self.plan["run_id"],
+            "shard": index,
+            "spec": spec,
+            "summary": summary,
+            "cpu_seconds": _cpu_clock() - began,
+            "tables": output.written,
+        }
+        write_record(self.store, commit_name(index), commit)
+
+    def merge(self, spared: Sequence[str]) -> Json:
+        """Write the merged tables, and then the manifest, which is returned."""
+        output, shards = TableWriter(self.store, spared=spared), _Shards(self.store, self.plan)
+        summary = self.job.merge(shards, output)
+        totals = shards.totals()
+        sharded = {name: totals.tables[name] for name in self.job.sharded_tables if name in totals.tables}
+        manifest = {
+            **self.plan,
+            "summary": summary,
+            "cpu_seconds": totals.cpu_seconds,
+            "tables": output.written,
+            "sharded_tables": sharded,
+            "shards_sha256": totals.sha256,
+        }
+        return write_record(self.store, MANIFEST, manifest)
+
+    def inspect_shard(self, index: int) -> Inspection:
+        return inspect_shard(self.store, self.plan["run_id"], index)
+
+    def inspect_merge(self) -> tuple[Json | None, list[str]]:
+        return inspect_merge(self.store, self.plan["run_id"])
+
+
+class _Shards:
+    """The committed shards, read anew at each pass so that memory stays flat."""
+
+    def __init__(self, store: Store, plan: Json) -> None:
+        self._store = store
+        self._plan = plan
+        self._totals: ShardTotals | None = None
+
+    def __iter__(self) -> Iterator[Shard]:
+        totals = ShardTotals()
+        for shard in map_ahead(self._open, range(self._plan["shards"]), self._store.readers):
+            totals.add(shard)
+            yield shard
+        self._totals = totals
+
+    def _open(self, index: int) -> Shard:
+        return open_shard(self._store, self._plan["run_id"], index)
+
+    def totals(self) -> ShardTotals:
+        if self._totals is None:
+            # The merge stopped early, but a manifest vouches for every shard.
+            for _ in self:
+                pass
+        assert self._totals is not None
+        return self._totals
+
+
+def _cpu_clock() -> float:
+    """Leaves compiling out, without importing Numba for a job that has no kernels."""
+    jit = sys.modules.get("enumerator.jit")
+    return float(jit.work_seconds()) if jit else time.process_time()
+
+
+class Pool(Protocol):
+    def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+        """Call a method of `Work` with each tuple of arguments. Results come as they are ready."""
+
+
+class ThisProcess:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+        return (method(self._work, *arguments) for arguments in calls)
