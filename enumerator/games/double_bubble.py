@@ -1,0 +1,144 @@
+"""Double Bubble: pentahexes against the small pieces, and each player scores for what the other lays."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+
+from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, Fits, empty_tray, of_orders
+from enumerator.games.game import IllegalMove, Json, Result, with_points
+from enumerator.games.kernels import Flags, Words
+from enumerator.games.placing import Choices, Placing, shuffled
+from enumerator.grid import shifted
+from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.regions import hexagon
+
+PENTAHEXES = of_orders(5)
+SMALL = of_orders(2, 3, 4)
+USED = PENTAHEXES | SMALL
+OFF_THE_EDGE = hexagon(7)
+TOP_LEFT_CORNER = (0, -5)
+
+
+@cache
+def cleared_tray() -> Field:
+    return empty_tray().with_piece(Placed(WINDOW, shifted(sorted(hexagon(3)), TOP_LEFT_CORNER)))
+
+
+@cache
+def off_the_edge() -> Flags:
+    return empty_tray().layout.flags(OFF_THE_EDGE)
+
+
+@dataclass(frozen=True, eq=False)
+class DoubleBubble(Placing):
+    name = "double-bubble"
+    title = "Double Bubble"
+    rules = (
+        "One player lays two pentahexes a turn, which must connect. The other lays one small piece, which "
+        "may touch no other small piece, nor the tray's edge. Every piece touches two edges of another, "
+        "and scores 1 for the opponent. A round ends when a player cannot play; then swap sides. The "
+        "higher score after two rounds wins; both win on a tie, or if a round uses every piece."
+    )
+    budget = 400
+
+    # The round is also the number of the player who has the pentahexes.
+    round: int = 0
+    # The first round's tray, as it was left.
+    first_round: tuple[Placed, ...] = ()
+
+    @classmethod
+    def start(cls, options: Json) -> Self:
+        return cls(cleared_tray(), USED, (0, 0), 0)
+
+    def lays_pentahex(self) -> bool:
+        return self.mover == self.round
+
+    def hand(self) -> int:
+        return self.pool & (PENTAHEXES if self.lays_pentahex() else SMALL)
+
+    def pieces_placed(self) -> list[int]:
+        """In each round so far."""
+        return [len(placed) - 1 for placed in (self.first_round, self.field.placed) if placed]
+
+    def phase(self) -> str:
+        laid = ("the first of two pentahexes", "the second of two pentahexes", "a small piece")
+        return f"round {self.round + 1} of 2, lay {laid[self.pieces_placed()[-1] % 3]}"
+
+    def board(self) -> Json:
+        return super().board() | {"round": self.round + 1, "pieces_placed": self.pieces_placed()}
+
+    def check(self, placed: Placed) -> None:
+        if not BIT[placed.piece] & self.hand():
+            held = "pentahexes" if self.lays_pentahex() else "small pieces"
+            raise IllegalMove("own pieces", f"Player {self.mover + 1} has the {held} in this round.")
+        shared = self.field.edges_shared(placed.cells)
+        touched = sum(BIT[name] for name in shared)
+        if max(shared.values(), default=0) < 2:
+            raise IllegalMove("two edges", "A piece must touch at least two edges of one other piece.")
+        if self.lays_pentahex():
+            if PENTAHEXES & ~self.pool and not touched & PENTAHEXES:
+                raise IllegalMove("pentahexes connect", "A pentahex must touch another pentahex.")
+        elif touched & SMALL:
+            raise IllegalMove("small pieces apart", "Small pieces may not touch each other.")
+        elif not OFF_THE_EDGE.issuperset(placed.cells):
+            raise IllegalMove("tray's edge", "A small piece may not touch the edge of the tray.")
+
+    @cached_property
+    def room_for_small(self) -> Flags:
+        return self.field.empty & off_the_edge() & ~self.field.next_to(SMALL)
+
+    def find_choices(self) -> Choices:
+        if self.lays_pentahex():
+            allowed, partners = self.field.empty, PENTAHEXES & ~self.pool or BIT[WINDOW]
+        else:
+            allowed, partners = self.room_for_small, PENTAHEXES | BIT[WINDOW]
+        fits = self.field.fits(self.hand(), allowed, self.field.next_to(partners))
+        fits = fits.where(self.field.contacts(fits).twice != 0)
+        return Choices(fits, np.zeros_like(fits.shapes), SHAPE_BITS[fits.shapes])
+
+    def after(self, placed: Placed) -> Self:
+        field = self.field.with_piece(placed)
+        small_is_next = (len(field.placed) - 1) % 3 == 2
+        state = replace(
+            self,
+            field=field,
+            pool=self.pool & ~BIT[placed.piece],
+            points=with_points(self.points, 1 - self.mover, 1),
+            mover=self.round ^ small_is_next,
+        )
+        if state.round == 0 and not state.can_move():
+            return type(self)(cleared_tray(), USED, state.points, 1, round=1, first_round=field.placed)
+        return state
+
+    def result(self) -> Result | None:
+        result = super().result()
+        if result and USED.bit_count() in self.pieces_placed():
+            return Result((0, 1), "all the pieces were played")
+        return result
+
+    def greedy_choice(self, generator: np.random.Generator) -> int:
+        """Every move scores the same, so take the snuggest."""
+        return int(shuffled(self.field.contacts(self.choices.fits).edges, generator).argmax())
+
+    def promise(self) -> Words:
+        edges = self.field.contacts(self.choices.fits).edges
+        return np.zeros_like(edges) if self.lays_pentahex() else edges
+
+    def prospect(self) -> float:
+        """Each further turn gains one point for the holder of the small pieces."""
+        pentahexes = self._room(self.field.fits(self.pool & PENTAHEXES, self.field.empty, self.field.empty))
+        small = self._room(self.field.fits(self.pool & SMALL, self.room_for_small, self.room_for_small))
+        gain = (pentahexes + small) / 2 - self.pieces_placed()[-1] % 3 * 2 / 3
+        # In the first round, the second is yet to come, and favours the other side.
+        if self.round == 0:
+            gain -= FIRST_GUESS
+        return -gain if self.lays_pentahex() else gain
+
+    @staticmethod
+    def _room(fits: Fits) -> float:
+        return float(len(fits.shapes) ** 0.3)
+
+
+FIRST_GUESS = 14.0

@@ -1,0 +1,224 @@
+"""HEXAGONS, the leaflet's game for two, refereed in plain Python. The geometry is a reconstruction.
+
+A turn is written as one move or two, each HALF:FROM-TO, such as "4:4-5" or "4:4-5 SW:7-4". A blank is
+named by its facing. A whole turn is one move of the game interface.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from random import Random
+from typing import ClassVar, Self
+
+from enumerator.errors import InputError
+from enumerator.games.game import Hint, IllegalMove, Json, Result, State
+from enumerator.games.hexagons_solver import FORMED, LATER, REMOVED, solution_of
+from enumerator.grid import parts, shifted
+from enumerator.ninehex.geometry import Geometry, geometry_of
+from enumerator.ninehex.position import Move, Position, find_move, goal, pieces
+from enumerator.ninehex.reading import (
+    DEFAULT_BOX,
+    DEFAULT_COVER,
+    FACINGS,
+    Box,
+    Reading,
+    load_box,
+    opposite,
+    parse_cover,
+)
+
+# How many turns ahead each level sees a win or a loss.
+HORIZONS = {"random": 0, "greedy": 1, "search": 4, "perfect": inf}
+# Endless play is a draw, and these two say when to stop. Neither takes a win from a perfect player.
+REPEATS_FOR_A_DRAW = 3
+TURNS_FOR_A_DRAW = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Hexagons(State):
+    name = "hexagons"
+    title = "HEXAGONS"
+    rules = (
+        "Slide one half, or two different halves, but none that your opponent has just moved. Win by "
+        "filling a space with two numbered or two blank halves, or by leaving your opponent no move. "
+        "Neither player may win on their first turn."
+    )
+    levels = tuple(HORIZONS)
+    options: ClassVar[Json] = {"box": DEFAULT_BOX, "cover": DEFAULT_COVER}
+
+    reading: Reading
+    position: Position
+    # The placements of the halves moved in the last turn.
+    frozen: frozenset[int] = frozenset()
+    formed: bool = False
+    # What `identity` was before each turn so far.
+    history: tuple[object, ...] = ()
+
+    @classmethod
+    def start(cls, options: Json) -> Self:
+        if not isinstance(options["cover"], str):
+            raise InputError(f"A cover is a text such as {DEFAULT_COVER}.")
+        reading = Reading(_box_of(options["box"]), parse_cover(options["cover"]), "spaces")
+        return cls(reading, goal(reading, REMOVED))
+
+    @property
+    def geometry(self) -> Geometry:
+        return geometry_of(self.reading.box, "spaces")
+
+    @property
+    def mover(self) -> int:
+        return len(self.history) % 2
+
+    @cached_property
+    def halves(self) -> dict[int, int]:
+        """The number on the half at each placement: 0 for a blank."""
+        return pieces(self.position)
+
+    @cached_property
+    def identity(self) -> object:
+        """Equal for states that the rules cannot tell apart."""
+        return frozenset((half, number > 0) for half, number in self.halves.items()), self.frozen, self.mover
+
+    @cached_property
+    def free_moves(self) -> list[Move]:
+        moves = [] if self.formed else self.position.moves()
+        return [move for move in moves if self._ends(move)[0] not in self.frozen]
+
+    def to_move(self) -> int | None:
+        return None if self.result() else self.mover
+
+    def result(self) -> Result | None:
+        if self.formed:
+            return Result((1 - self.mover,), "two like halves fill a space")
+        if not self.free_moves:
+            return Result((1 - self.mover,), f"player {self.mover + 1} has no move")
+        if self.history.count(self.identity) + 1 >= REPEATS_FOR_A_DRAW:
+            return Result((), "the same state has come up three times")
+        if len(self.history) >= TURNS_FOR_A_DRAW and self.value() is None:
+            return Result((), f"after {len(self.history)} turns neither player can force a win")
+        return None
+
+    def scores(self) -> tuple[int, ...]:
+        result = self.result()
+        return tuple(int(result is not None and player in result.winners) for player in range(2))
+
+    def phase(self) -> str:
+        return "move one half or two" + (", but not to win yet" if len(self.history) < LATER else "")
+
+    def legal_moves(self) -> list[str]:
+        return [] if self.result() else list(self.turns)
+
+    @cached_property
+    def turns(self) -> dict[str, Self]:
+        """Each legal turn and the state that it leads to."""
+        turns = dict(self._turns())
+        if len(self.history) < LATER:
+            return {turn: state for turn, state in turns.items() if state.free_moves} or turns
+        return turns
+
+    def play(self, move: str) -> Self:
+        self.refuse_if_over()
+        if not 1 <= len(words := move.split()) <= 2:
+            raise IllegalMove("one or two moves", "A turn is one move or two, such as '4:4-5 SW:7-4'.")
+        moves = [self._free_move(words[0], frozenset())]
+        if words[1:]:
+            midway = self._slid(moves[0])
+            if midway.formed:
+                raise IllegalMove(
+                    "won already", f"{moves[0]} fills a space with like halves: no move follows."
+                )
+            moves.append(midway._free_move(words[1], midway.frozen - self.frozen))
+        if (turn := " ".join(map(str, moves))) not in self.turns:
+            raise IllegalMove("first turn", "A player may not win on their first turn.")
+        return self.turns[turn]
+
+    def board(self) -> Json:
+        halves = [(self.geometry.placements[half], half, number) for half, number in self.halves.items()]
+        return self.reading.to_json() | {
+            "turn": len(self.history) + 1,
+            "halves": [
+                {
+                    "piece": number,
+                    "facing": FACINGS[at.facing],
+                    "space": at.space,
+                    "frozen": half in self.frozen,
+                }
+                for at, half, number in halves
+            ],
+        }
+
+    def value(self) -> int | None:
+        """The turns left under best play: odd if the player to move wins, and None for a draw."""
+        solution = solution_of(self.reading)
+        stage = FORMED if self.formed else min(len(self.history), LATER)
+        return solution.value(solution.key(self.halves, self.frozen, stage))
+
+    def choose(self, level: str, random: Random) -> str:
+        turns = self.legal_moves()
+        random.shuffle(turns)
+        if level == "random":
+            return turns[0]
+        return max(turns, key=lambda turn: _merit(self.turns[turn].value(), HORIZONS[level]))
+
+    def hints(self) -> list[Hint]:
+        """Every turn, and its worth under best play, counting itself and the turns of both sides."""
+        values = {turn: self.turns[turn].value() for turn in self.legal_moves()}
+        ranked = sorted(values, key=lambda turn: (-_merit(values[turn], inf), len(turn.split()), turn))
+        return [Hint(turn, _worth(values[turn])) for turn in ranked]
+
+    def _ends(self, move: Move) -> tuple[int, int]:
+        facing = FACINGS.index(move.facing)
+        return self.geometry.in_space(int(move.source), facing), self.geometry.in_space(
+            int(move.target), facing
+        )
+
+    def _slid(self, move: Move) -> Self:
+        """Within a turn: the half is frozen too, as it may not be moved again."""
+        partner = self.geometry.in_space(int(move.target), opposite(FACINGS.index(move.facing)))
+        formed = partner in self.halves and (self.halves[partner] > 0) == (move.piece > 0)
+        frozen = self.frozen | {self._ends(move)[1]}
+        return replace(self, position=self.position.play(move), frozen=frozen, formed=formed)
+
+    def _turns(self) -> Iterator[tuple[str, Self]]:
+        history = (*self.history, self.identity)
+        for first in self.free_moves:
+            midway = self._slid(first)
+            seconds = [(f"{first} {second}", midway._slid(second)) for second in midway.free_moves]
+            for turn, end in [(str(first), midway), *seconds]:
+                yield turn, replace(end, frozen=end.frozen - self.frozen, history=history)
+
+    def _free_move(self, text: str, just_moved: frozenset[int]) -> Move:
+        try:
+            move = find_move(self.position, text)
+        except InputError as error:
+            raise IllegalMove("sliding", str(error)) from None
+        if self._ends(move)[0] in just_moved:
+            raise IllegalMove("different halves", "The two moves of a turn must be of different halves.")
+        if move not in self.free_moves:
+            raise IllegalMove("frozen", f"{move} moves a half that your opponent moved in the last turn.")
+        return move
+
+
+def _merit(reply: int | None, horizon: float) -> float:
+    """Of a turn that leaves the opponent `reply` turns: the winner hurries and the loser delays."""
+    if reply is None or reply >= horizon:
+        return 0
+    return (-1 if reply % 2 else 1) / (reply + 1)
+
+
+def _worth(reply: int | None) -> str:
+    if reply is None:
+        return "draws"
+    return f"{'loses' if reply % 2 else 'wins'} in {reply + 1} turns" if reply else "wins at once"
+
+
+def _box_of(option: object) -> Box:
+    """A named box or a list of spaces. Never a file, on which a saved game must not depend."""
+    if option in ("diamond", "staggered"):
+        return load_box(str(option))
+    pairs = option if isinstance(option, list) else []
+    cells = [tuple(pair) for pair in pairs if isinstance(pair, list) and list(map(type, pair)) == [int, int]]
+    if not len(pairs) == len(set(cells)) == 9 or len(parts(cells)) > 1:
+        raise InputError("A box is diamond, staggered, or a list of nine [q, r] spaces that join up.")
+    return Box(shifted(cells, (-cells[4][0], -cells[4][1])))

@@ -1,0 +1,182 @@
+"""Solves HEXAGONS: lists every reachable state, then works backwards from the lost ones.
+
+The rules tell numbered halves from blanks, but not one number from another. So a state is a row of the
+silhouette graph and a few bits, all in one integer, and whole levels of states are handled at once.
+
+side       one of the two places for a half in a space; a set of sides is 18 bits
+frozen     the halves moved in the last turn
+stage      0 and 1 are the players' first turns, 2 is any later one, and 3 follows a winning hexagon
+key        a state: its row, its numbered sides, its frozen sides and its stage
+turns      how long a state lasts under best play: odd if the player to move wins, even if not
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enumerator.ninehex.geometry import Geometry, Placement, geometry_of
+from enumerator.ninehex.position import goal, pieces
+from enumerator.ninehex.reading import Reading
+from enumerator.ninehex.silhouettes import explore
+
+Ints = NDArray[np.int64]
+
+REMOVED = 5
+LATER, FORMED = 2, 3
+DRAW = -1
+SIDES = (1 << 18) - 1
+# States expanded at a time, few enough for the arrays to stay in the processor's cache.
+BATCH = 1 << 13
+
+
+def side_bit(half: Placement) -> int:
+    return 1 << 2 * (half.space - 1) + half.facing // 3 if half.space else 0
+
+
+def pack(row: Any, numbered: Any, frozen: Any, stage: Any) -> Any:
+    return row << 38 | numbered << 20 | frozen << 2 | stage
+
+
+def unpack(keys: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    return keys >> 38, keys >> 20 & SIDES, keys >> 2 & SIDES, keys & 3
+
+
+def spans(first: NDArray[Any], rows: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Each index from `first[row]` up to `first[row + 1]` for all the rows, and which of them it is for."""
+    counts = first[rows + 1] - first[rows]
+    which = np.repeat(np.arange(len(rows)), counts)
+    return np.arange(len(which)) + (first[rows + 1] - np.cumsum(counts))[which], which
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Sorted. Many times faster than `np.unique`, which hashes."""
+    ordered = np.sort(values)
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+
+
+class Moved(NamedTuple):
+    """Positions one move on: where each came from, the side moved to, and whether that won."""
+
+    origin: Ints
+    row: Ints
+    numbered: Ints
+    target: Ints
+    formed: NDArray[np.bool_]
+
+
+class Rules:
+    """The silhouette graph, with each edge as the sides that the half leaves and takes."""
+
+    def __init__(self, geometry: Geometry, start: Iterable[int]) -> None:
+        self.geometry = geometry
+        self.graph = graph = explore(geometry, [sum(1 << half for half in start)])
+        bits = np.unpackbits(graph.words.astype("<u8").view(np.uint8), axis=1, bitorder="little")
+        self.standing = np.nonzero(bits)[1].reshape(-1, 16)
+        self.sides = np.array([side_bit(half) for half in geometry.placements])[self.standing]
+        self.next_row = graph.targets.astype(np.int64)
+        _, rows = spans(graph.first, np.arange(graph.size))
+        self.source = self.sides[rows, graph.shuffles >> 4]
+        self.target = self.sides[self.next_row, graph.shuffles & 15]
+        other_side = np.where(self.target & SIDES // 3, self.target << 1, self.target >> 1)
+        self.partner = other_side & self.sides.sum(axis=1)[self.next_row]
+        self.movable = np.zeros(graph.size, np.int64)
+        np.bitwise_or.at(self.movable, rows, self.source)
+
+    def moves(self, row: Ints, numbered: Ints, frozen: Ints) -> Moved:
+        edge, origin = spans(self.graph.first, row)
+        free = self.source[edge] & frozen[origin] == 0
+        edge, origin = edge[free], origin[free]
+        source, target, partner = self.source[edge], self.target[edge], self.partner[edge]
+        numbered = numbered[origin]
+        has_number = numbered & source != 0
+        formed = (partner != 0) & ((numbered & partner != 0) == has_number)
+        return Moved(origin, self.next_row[edge], numbered ^ (source | target) * has_number, target, formed)
+
+    def turns(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Each legal turn: which of the keys it is from, and the key that it leads to."""
+        row, numbered, frozen, stage = unpack(keys)
+        frozen = np.where(stage == FORMED, SIDES, frozen)
+        one = self.moves(row, numbered, frozen)
+        two = self.moves(one.row, one.numbered, np.where(one.formed, SIDES, frozen[one.origin] | one.target))
+        two = two._replace(origin=one.origin[two.origin], target=two.target | one.target[two.origin])
+        origin, row, numbered, frozen, formed = Moved._make(map(np.concatenate, zip(one, two, strict=True)))
+        later = pack(row, numbered, frozen, np.minimum(stage[origin] + 1, LATER))
+        reached = np.where(formed, pack(row, numbered, 0, FORMED), later)
+        if stage.min() < LATER:
+            wins = formed | (self.movable[row] & ~frozen == 0)
+            allowed = ~wins | (stage[origin] >= LATER) | ~np.isin(origin, origin[~wins])
+            return origin[allowed], reached[allowed]
+        return origin, reached
+
+
+class Solution:
+    """`keys` holds every reachable state in order, and `turns` the value of each, or DRAW."""
+
+    def __init__(self, reading: Reading) -> None:
+        start = pieces(goal(reading, REMOVED))
+        self.rules = Rules(geometry_of(reading.box, "spaces"), start)
+        self._rows = {self.rules.graph.silhouette(row): row for row in range(self.rules.graph.size)}
+        self.start = self.key(start, (), 0)
+        self.keys = reachable(self.rules, self.start)
+        self.turns = work_backwards(len(self.keys), *list_turns(self.rules, self.keys))
+
+    def key(self, halves: dict[int, int], frozen: Iterable[int], stage: int) -> int:
+        """`halves` has the number on the half at each placement, and `frozen` lists placements."""
+        placements = self.rules.geometry.placements
+        row = self._rows[sum(1 << half for half in halves)]
+        numbered = sum(side_bit(placements[half]) for half, number in halves.items() if number)
+        held = 0 if stage == FORMED else sum(side_bit(placements[half]) for half in frozen)
+        return int(pack(row, numbered, held, stage))
+
+    def value(self, key: int) -> int | None:
+        """The turns that a reachable state lasts, or None for a draw."""
+        index = np.searchsorted(self.keys, key)
+        if index == len(self.keys) or self.keys[index] != key:
+            raise KeyError(key)
+        return None if self.turns[index] == DRAW else int(self.turns[index])
+
+
+solution_of = lru_cache(maxsize=4)(Solution)
+
+
+def reachable(rules: Rules, start: int) -> Ints:
+    seen = fresh = np.array([start])
+    while len(fresh):
+        batches = (fresh[first : first + BATCH] for first in range(0, len(fresh), BATCH))
+        reached = distinct(np.concatenate([rules.turns(batch)[1] for batch in batches]))
+        places = np.searchsorted(seen, reached)
+        new = seen[np.minimum(places, len(seen) - 1)] != reached
+        fresh = reached[new]
+        seen = np.insert(seen, places[new], fresh)
+    return seen
+
+
+def list_turns(rules: Rules, keys: Ints) -> tuple[Ints, Ints]:
+    """The indices of the states before and after each turn, sorted by the state after."""
+    pairs = []
+    for first in range(0, len(keys), BATCH):
+        origin, reached = rules.turns(keys[first : first + BATCH])
+        order = np.argsort(reached)
+        pairs.append(np.searchsorted(keys, reached[order]) << 32 | first + origin[order])
+    joined = distinct(np.concatenate(pairs))
+    return joined & (1 << 32) - 1, joined >> 32
+
+
+def work_backwards(states: int, before: Ints, after: Ints) -> NDArray[np.int32]:
+    """A state is won once one turn leads to a loss, and lost once the last of its turns leads to a win."""
+    first = np.concatenate(([0], np.cumsum(np.bincount(after, minlength=states))))
+    escapes = np.bincount(before, minlength=states)
+    turns = np.full(states, DRAW, np.int32)
+    settled, length = np.flatnonzero(escapes == 0), 0
+    while len(settled):
+        turns[settled] = length
+        earlier = before[spans(first, settled)[0]]
+        earlier = earlier[turns[earlier] == DRAW]
+        if length % 2:
+            np.subtract.at(escapes, earlier, 1)
+            earlier = earlier[escapes[earlier] == 0]
+        settled, length = distinct(earlier), length + 1
+    return turns

@@ -1,0 +1,66 @@
+"""Finds every place where a polyhex fits, and what it would touch there.
+
+The field is a flat array, so a shape is a few steps from its first cell, the anchor. All shapes lie
+within 31 different steps, so one word holds a shape, and one word holds the room around an anchor.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enumerator.jit import kernel
+
+Flags = NDArray[np.bool_]
+Words = NDArray[np.int64]
+
+
+@kernel
+def find_fits(
+    allowed: Flags,
+    wanted: Flags,
+    steps: Words,
+    masks: Words,
+    shapes: Words,
+    fit_shape: Words,
+    fit_anchor: Words,
+) -> int:
+    """List where `shapes` lie on allowed cells, at least one of them wanted; return how many places."""
+    found = 0
+    for anchor in range(len(allowed)):
+        if not allowed[anchor]:
+            continue
+        room = goal = 0
+        for index in range(len(steps)):
+            cell = min(anchor + steps[index], len(allowed) - 1)
+            room |= int(allowed[cell]) << index
+            goal |= int(wanted[cell]) << index
+        if room & goal == 0:
+            continue
+        for shape in shapes:
+            fit_shape[found] = shape
+            fit_anchor[found] = anchor
+            found += (masks[shape] & ~room == 0) & (masks[shape] & goal != 0)
+    return found
+
+
+@kernel
+def survey(
+    owners: Words, open_edges: Words, halos: Words, fit_shape: Words, fit_anchor: Words, contacts: Words
+) -> None:
+    """Fill the rows of `contacts`: edges joined, holes enclosed, pieces touched, and those touched twice."""
+    for fit in range(len(fit_shape)):
+        shape = fit_shape[fit]
+        edges = holes = touched = twice = 0
+        for index in range(halos.shape[1]):
+            shared = halos[shape, index, 1]
+            if shared == 0:
+                break
+            cell = fit_anchor[fit] + halos[shape, index, 0]
+            owner = owners[cell]
+            edges += shared * (owner != 0)
+            holes += (owner == 0) & (open_edges[cell] == shared)
+            twice |= owner if shared > 1 else owner & touched
+            touched |= owner
+        contacts[0, fit] = edges
+        contacts[1, fit] = holes
+        contacts[2, fit] = touched
+        contacts[3, fit] = twice

@@ -1,0 +1,171 @@
+"""What the three polyhex games share: a move takes a piece from a pool and lays it on the field.
+
+A move is the piece's name and its cells, "A3 0,3 1,2 1,3". Each game states its rules twice: `check`
+judges one move in plain code and says what is wrong with it, and `choices` finds them all at once.
+"""
+
+import re
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enumerator.errors import InputError
+from enumerator.games import search
+from enumerator.games.field import BIT, TRAY, Field, Fits, names
+from enumerator.games.game import Hint, IllegalMove, Json, Result, State, by_points
+from enumerator.games.kernels import Words
+from enumerator.grid import canonical
+from enumerator.polyhex.pieces import piece_named
+from enumerator.polyhex.puzzle import Placed
+
+HINTS = 5
+
+
+class Choices(NamedTuple):
+    """The legal moves, the points that each scores at once, and a word that moves alike in effect share."""
+
+    fits: Fits
+    points: Words
+    kinds: Words
+
+
+def move_text(placed: Placed) -> str:
+    return " ".join([placed.piece, *(f"{q},{r}" for q, r in sorted(placed.cells))])
+
+
+def parse_move(move: str) -> Placed:
+    """Raises IllegalMove unless the text gives a piece and cells that have its shape."""
+    name, *words = move.split() or [""]
+    if not words or not all(re.fullmatch(r"-?[0-9]{1,6},-?[0-9]{1,6}", word) for word in words):
+        raise IllegalMove("notation", "A move is a piece and its cells, such as 'A3 0,3 1,2 1,3'.")
+    try:
+        piece = piece_named(name)
+    except InputError as error:
+        raise IllegalMove("notation", str(error)) from None
+    cells = tuple(sorted((int(q), int(r)) for q, r in (word.split(",") for word in words)))
+    if len(cells) != piece.order or canonical(cells) != canonical(piece.cells):
+        raise IllegalMove("shape", f"Those cells do not have the shape of {piece.name}.")
+    return Placed(piece.name, cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Placing(State):
+    levels: ClassVar[tuple[str, ...]] = ("random", "greedy", "search")
+    # How many states the search may look at for one move.
+    budget: ClassVar[int]
+
+    field: Field
+    pool: int
+    points: tuple[int, ...]
+    mover: int
+
+    @abstractmethod
+    def find_choices(self) -> Choices: ...
+
+    @abstractmethod
+    def check(self, placed: Placed) -> None:
+        """Raise IllegalMove if a piece of the pool, laid on empty cells, breaks one of the game's rules."""
+
+    @abstractmethod
+    def after(self, placed: Placed) -> Self:
+        """The state after a move that is known to be legal."""
+
+    @abstractmethod
+    def prospect(self) -> float:
+        """A guess at how much the player to move will gain on the others from here on."""
+
+    @cached_property
+    def choices(self) -> Choices:
+        return self.find_choices()
+
+    def can_move(self) -> bool:
+        return len(self.choices.points) > 0
+
+    def to_move(self) -> int | None:
+        return self.mover if self.can_move() else None
+
+    def placement(self, index: int) -> Placed:
+        return self.field.placement(self.choices.fits, index)
+
+    def placements(self) -> list[Placed]:
+        return [self.placement(index) for index in range(len(self.choices.points))]
+
+    def legal_moves(self) -> list[str]:
+        return [move_text(placed) for placed in self.placements()]
+
+    def play(self, move: str) -> Self:
+        self.refuse_if_over()
+        placed = parse_move(move)
+        if not BIT.get(placed.piece, 0) & self.pool:
+            played = any(placed.piece == other.piece for other in self.field.placed)
+            why = "has been played already" if played else "is not used in this game"
+            raise IllegalMove("pool", f"{placed.piece} {why}.")
+        if self.field.in_tray and not TRAY.issuperset(placed.cells):
+            raise IllegalMove("tray", "A piece must lie inside the tray.")
+        if not self.field.covered().keys().isdisjoint(placed.cells):
+            raise IllegalMove("overlap", "A piece must lie on empty cells.")
+        self.check(placed)
+        return self.after(placed)
+
+    def scores(self) -> tuple[int, ...]:
+        return self.points
+
+    def result(self) -> Result | None:
+        return None if self.can_move() else by_points(self.points)
+
+    def hand(self) -> int:
+        """The pieces that the player to move may take."""
+        return self.pool
+
+    def board(self) -> Json:
+        return {
+            "tray": [list(cell) for cell in sorted(TRAY)] if self.field.in_tray else None,
+            "placed": [{"piece": name, "cells": list(map(list, cells))} for name, cells in self.field.placed],
+            "pool": names(self.pool),
+            "hand": names(self.hand()),
+        }
+
+    def choose(self, level: str, random: Random) -> str:
+        generator = np.random.default_rng(random.getrandbits(64))
+        if level == "random":
+            index = random.randrange(len(self.choices.points))
+        elif level == "greedy":
+            index = self.greedy_choice(generator)
+        else:
+            index = search.best_choices(self, generator)[0]
+        return move_text(self.placement(index))
+
+    def hints(self) -> list[Hint]:
+        best = search.best_choices(self, np.random.default_rng(0))[:HINTS] if self.can_move() else []
+        return [Hint(move_text(placed), self.worth(placed)) for placed in map(self.placement, best)]
+
+    def worth(self, placed: Placed) -> str:
+        """The points that a legal move gives to each player, in words."""
+        gains = [new - old for new, old in zip(self.after(placed).points, self.points, strict=True)]
+        words = [f"+{gain} for player {player + 1}" for player, gain in enumerate(gains) if gain]
+        return ", ".join(words) or "no points"
+
+    def greedy_choice(self, generator: np.random.Generator) -> int:
+        return int(shuffled(self.choices.points, generator).argmax())
+
+    def promise(self) -> Words:
+        """How good each choice looks before any search."""
+        return self.choices.points
+
+    def candidates(self, count: int, generator: np.random.Generator) -> list[int]:
+        """The most promising choices, with no two of a kind while other kinds are left."""
+        promise = shuffled(self.promise(), generator)
+        shortlist = np.argsort(-promise)[: 40 * count]
+        firsts = np.zeros(len(shortlist), np.bool_)
+        firsts[np.unique(self.choices.kinds[shortlist], return_index=True)[1]] = True
+        return [*shortlist[firsts][:count].tolist(), *shortlist[~firsts][:count].tolist()][:count]
+
+
+def shuffled(values: Words, generator: np.random.Generator) -> NDArray[np.float64]:
+    """The same order, with ties broken at random."""
+    return values + generator.random(len(values))
