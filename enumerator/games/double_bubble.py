@@ -46,7 +46,7 @@ class DoubleBubble(Placing):
     # The round is also the number of the player who has the pentahexes.
     round: int = 0
     # The first round's tray, as it was left.
-    first_round: tuple[Placed, ...] = ()
+    first_round: Field | None = None
 
     @classmethod
     def start(cls, options: Json) -> Self:
@@ -60,7 +60,7 @@ class DoubleBubble(Placing):
 
     def pieces_placed(self) -> list[int]:
         """In each round so far."""
-        return [len(placed) - 1 for placed in (self.first_round, self.field.placed) if placed]
+        return [len(field.placed) - 1 for field in (self.first_round, self.field) if field]
 
     def phase(self) -> str:
         laid = ("the first of two pentahexes", "the second of two pentahexes", "a small piece")
@@ -69,10 +69,13 @@ class DoubleBubble(Placing):
     def board(self) -> Json:
         return super().board() | {"round": self.round + 1, "pieces_placed": self.pieces_placed()}
 
-    def check(self, placed: Placed) -> None:
-        if not BIT[placed.piece] & self.hand():
+    def check_piece(self, name: str) -> None:
+        super().check_piece(name)
+        if not BIT[name] & self.hand():
             held = "pentahexes" if self.lays_pentahex() else "small pieces"
             raise IllegalMove("own pieces", f"Player {self.mover + 1} has the {held} in this round.")
+
+    def check(self, placed: Placed) -> None:
         shared = self.field.edges_shared(placed.cells)
         touched = sum(BIT[name] for name in shared)
         if max(shared.values(), default=0) < 2:
@@ -109,7 +112,7 @@ class DoubleBubble(Placing):
             mover=self.round ^ small_is_next,
         )
         if state.round == 0 and not state.can_move():
-            return type(self)(cleared_tray(), USED, state.points, 1, round=1, first_round=field.placed)
+            return type(self)(cleared_tray(), USED, state.points, 1, round=1, first_round=field)
         return state
 
     def result(self) -> Result | None:

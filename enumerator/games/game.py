@@ -48,6 +48,8 @@ class State(ABC):
     rules: ClassVar[str]
     # Weakest first.
     levels: ClassVar[tuple[str, ...]]
+    # If not, `scores` gives 1 for a win.
+    keeps_score: ClassVar[bool] = True
     # What `start` takes, with the defaults.
     options: ClassVar[Json] = {}
 

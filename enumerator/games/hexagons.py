@@ -1,6 +1,6 @@
 """HEXAGONS, the leaflet's game for two, refereed in plain Python. The geometry is a reconstruction.
 
-A turn is written as one move or two, each HALF:FROM-TO, such as "4:4-5" or "4:4-5 SW:7-4". A blank is
+A turn is written as one move or two, each HALF:FROM-TO, such as "NW:6-5" or "NW:6-5 6:6-5". A blank is
 named by its facing. A whole turn is one move of the game interface.
 """
 
@@ -45,6 +45,7 @@ class Hexagons(State):
         "Neither player may win on their first turn."
     )
     levels = tuple(HORIZONS)
+    keeps_score = False
     options: ClassVar[Json] = {"box": DEFAULT_BOX, "cover": DEFAULT_COVER}
 
     reading: Reading
@@ -120,7 +121,7 @@ class Hexagons(State):
     def play(self, move: str) -> Self:
         self.refuse_if_over()
         if not 1 <= len(words := move.split()) <= 2:
-            raise IllegalMove("one or two moves", "A turn is one move or two, such as '4:4-5 SW:7-4'.")
+            raise IllegalMove("one or two moves", "A turn is one move or two, such as 'NW:6-5 6:6-5'.")
         moves = [self._free_move(words[0], frozenset())]
         if words[1:]:
             midway = self._slid(moves[0])

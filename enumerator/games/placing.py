@@ -69,7 +69,7 @@ class Placing(State):
 
     @abstractmethod
     def check(self, placed: Placed) -> None:
-        """Raise IllegalMove if a piece of the pool, laid on empty cells, breaks one of the game's rules."""
+        """Raise IllegalMove if a piece that may be taken, laid on empty cells, breaks one of the rules."""
 
     @abstractmethod
     def after(self, placed: Placed) -> Self:
@@ -101,16 +101,20 @@ class Placing(State):
     def play(self, move: str) -> Self:
         self.refuse_if_over()
         placed = parse_move(move)
-        if not BIT.get(placed.piece, 0) & self.pool:
-            played = any(placed.piece == other.piece for other in self.field.placed)
-            why = "has been played already" if played else "is not used in this game"
-            raise IllegalMove("pool", f"{placed.piece} {why}.")
+        self.check_piece(placed.piece)
         if self.field.in_tray and not TRAY.issuperset(placed.cells):
             raise IllegalMove("tray", "A piece must lie inside the tray.")
         if not self.field.covered().keys().isdisjoint(placed.cells):
             raise IllegalMove("overlap", "A piece must lie on empty cells.")
         self.check(placed)
         return self.after(placed)
+
+    def check_piece(self, name: str) -> None:
+        """Raise IllegalMove unless the player to move may take the piece."""
+        if not BIT.get(name, 0) & self.pool:
+            played = any(name == other.piece for other in self.field.placed)
+            why = "has been played already" if played else "is not used in this game"
+            raise IllegalMove("pool", f"{name} {why}.")
 
     def scores(self) -> tuple[int, ...]:
         return self.points

@@ -1,0 +1,72 @@
+"""The games' boards for a terminal. Every cell is written on, so colour only adds to the picture."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from enumerator.draw.ninehex import numbered_board, side_by_side, space_numbers
+from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
+from enumerator.draw.polyhex_text import tiling_text
+from enumerator.games.field import TRAY, WINDOW, Field
+from enumerator.games.hexagons import Hexagons
+from enumerator.grid import Cell, Shape, neighbours
+from enumerator.polyhex.pieces import piece_named
+from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.regions import column
+
+# How far from Hex Nut's figure the empty cells are drawn.
+RINGS = 2
+FIELD_LEGEND = "Numbers are empty cells, :: is the window, and [ ] marks the last piece laid."
+
+
+def cell_numbers(field: Field) -> dict[Cell, int]:
+    """The cells that are drawn, numbered row by row."""
+    cells = set(TRAY if field.in_tray else field.covered())
+    for _ in range(0 if field.in_tray else RINGS):
+        cells |= {near for cell in cells for near in neighbours(cell)}
+    return {cell: number for number, cell in enumerate(sorted(cells, key=_row_by_row), start=1)}
+
+
+def field_text(field: Field, proposed: Shape = ()) -> Text:
+    """One line for each row of cells, with #### on those `proposed`."""
+    marks = {cell: (f"{number:^4}", "dim") for cell, number in cell_numbers(field).items()}
+    for placed, colour in zip(field.placed, _colours(field.placed), strict=True):
+        is_last = placed is field.placed[-1]
+        mark = " :: " if placed.piece == WINDOW else f"[{placed.piece}]" if is_last else f" {placed.piece} "
+        marks |= dict.fromkeys(placed.cells, (mark, f"{INK} on {colour}"))
+    marks |= dict.fromkeys(proposed, ("####", f"bold {PAPER} on {INK}"))
+    left = min(map(column, marks))
+    lines = []
+    for _, row in groupby(sorted(marks, key=_row_by_row), key=lambda cell: cell[1]):
+        line = Text()
+        for cell in row:
+            line.pad_right(2 * (column(cell) - left) - len(line))
+            line.append(*marks[cell])
+        lines.append(line)
+    return Text("\n").join(lines)
+
+
+def pieces_text(names: Iterable[str], width: int) -> str:
+    pictures = [tiling_text([Placed(*piece_named(name))]).split("\n") for name in names]
+    return side_by_side(sorted(pictures, key=len), width)
+
+
+def hexagons_text(state: Hexagons, width: int) -> str:
+    """The halves, beside a key to the spaces."""
+    return side_by_side([numbered_board(state.geometry, state.halves), space_numbers(state.geometry)], width)
+
+
+def _row_by_row(cell: Cell) -> Cell:
+    return cell[1], cell[0]
+
+
+def _colours(pieces: Sequence[Placed]) -> list[str]:
+    """A piece keeps its colour through the game, and differs from earlier neighbours if it can."""
+    painted: dict[Cell, str] = {}
+    for index, (name, cells) in enumerate(pieces):
+        around = [painted.get(near) for cell in cells for near in neighbours(cell)]
+        light = COLOURS[:-1]
+        colour = min(light[index % len(light) :] + light, key=around.count)
+        painted |= dict.fromkeys(cells, GREY if name == WINDOW else colour)
+    return [painted[cells[0]] for _, cells in pieces]
