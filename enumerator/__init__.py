@@ -1,1 +1,27 @@
 """Exhaustive solvers for Nine-Hex and Hexnut. Only the names in `__all__` here are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from enumerator.errors import HexhaustError, InputError
+
+if TYPE_CHECKING:
+    from enumerator.ninehex.position import Move, Position, Solution
+    from enumerator.ninehex.tablebase import Tablebase, open_tablebase
+
+__all__ = ["HexhaustError", "InputError", "Move", "Position", "Solution", "Tablebase", "open_tablebase"]
+
+# Imported when first asked for, so that a command loads only what it uses.
+_HOMES = ("ninehex.position", "ninehex.tablebase")
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        for home in _HOMES:
+            if hasattr(module := import_module(f"enumerator.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'enumerator' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

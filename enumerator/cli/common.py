@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from enumerator.errors import InputError
 
 DEFAULT_DATABASE = "hexhaust-db"
 
@@ -18,3 +21,10 @@ Workers = Annotated[int | None, typer.Option(min=1, help="Shards at a time. Defa
 def show(as_json: bool, value: Any, text: Callable[[], str]) -> None:
     """Print the answer for a script or for a person."""
     print(json.dumps(value) if as_json else text())
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

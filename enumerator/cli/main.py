@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from enumerator.cli import booklet, game, ninehex, polyhex_count, polyhex_solve, runs, serve, sql
+from enumerator.cli import (
+    booklet,
+    game,
+    ninehex,
+    ninehex_query,
+    polyhex_count,
+    polyhex_solve,
+    runs,
+    serve,
+    sql,
+)
 from enumerator.errors import HexhaustError, InputError
 
 
@@ -17,7 +27,7 @@ def _group(summary: str, *members: typer.Typer) -> typer.Typer:
 
 
 app = _group("Exhaustive solvers for Nine-Hex and Hexnut.", runs.app, sql.app, serve.app)
-app.add_typer(_group("The sliding puzzle of 1923.", ninehex.app), name="ninehex")
+app.add_typer(_group("The sliding puzzle of 1923.", ninehex.app, ninehex_query.app), name="ninehex")
 app.add_typer(_group("Polyhex tilings.", polyhex_solve.app, polyhex_count.app, booklet.app), name="polyhex")
 app.add_typer(_group("The four games.", game.app), name="game")
 

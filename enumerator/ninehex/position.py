@@ -10,6 +10,10 @@ from enumerator.ninehex.geometry import Geometry, Point, geometry_of, halves
 from enumerator.ninehex.reading import FACINGS, GOAL, HEXAGONS, Arrangement, Reading, opposite
 
 
+class ImpossibleMove(InputError):
+    """A move that is written well, but that the board does not allow."""
+
+
 @dataclass(frozen=True)
 class Move:
     """One half's move. Its ends are space numbers, or corners such as "5N" when it rests across spaces."""
@@ -53,6 +57,24 @@ class Position:
         from enumerator.draw.ninehex_svg import position_svg
 
         return position_svg(self)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`status` is "solvable", "blocked" (no first move) or "unsolvable". Only the first has moves."""
+
+    status: str
+    start: Position
+    moves: tuple[Move, ...]
+
+    def positions(self) -> list[Position]:
+        """The start, and the position after each move."""
+        return replay(self.start, self.moves)
+
+    def _repr_svg_(self) -> str:
+        from enumerator.draw.ninehex_svg import animation_svg
+
+        return animation_svg(self)
 
 
 def geometry(position: Position) -> Geometry:
@@ -128,10 +150,10 @@ def find_move(position: Position, text: str) -> Move:
         and name in (None, str(piece), str(piece or "B"), FACINGS[box.placements[half].facing])
     ]
     if not there:
-        raise InputError(f"{text} is illegal: there is no {'such ' if name else ''}half at {source}.")
+        raise ImpossibleMove(f"{text} is illegal: there is no {'such ' if name else ''}half at {source}.")
     fitting = [move for move in position.moves() if move._ends[0] in there and str(move.target) == target]
     if not fitting:
-        raise InputError(f"{text} is illegal: the half cannot slide from {source} to {target}.")
+        raise ImpossibleMove(f"{text} is illegal: the half cannot slide from {source} to {target}.")
     if len(fitting) > 1:
         raise InputError(f"{text} could be {' or '.join(map(str, fitting))}. Say which.")
     return fitting[0]

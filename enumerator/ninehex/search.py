@@ -27,6 +27,7 @@ class Table(NamedTuple):
     graph: Graph
     labellings: Labellings
     distances: NDArray[np.unsignedinteger[Any]]
+    radius: int  # the greatest distance
 
     @property
     def unreached(self) -> int:
@@ -34,11 +35,11 @@ class Table(NamedTuple):
 
 
 class Gathers(NamedTuple):
-    """For each shuffle, how to line a neighbour's row up with our own."""
+    """For each shuffle, how to line a row up with the row that the move leads to."""
 
     word_bytes: Bytes  # the widest word that it moves whole; 0 if it moves nothing
     first: NDArray[np.int64]
-    words: NDArray[np.uint32]  # from `first`: the neighbour's word for each of ours
+    words: NDArray[np.uint32]  # from `first`: the source's word for each of the target's
 
 
 def goal_graph(reading: Reading, removed: int) -> Graph:
@@ -49,27 +50,27 @@ def search(reading: Reading, removed: int) -> Table:
     graph = goal_graph(reading, removed)
     labellings = Labellings(reading.cover, removed)
     home = goal(reading, removed)
-    for kind in (np.uint8, np.uint16):
+    # A byte a position is nearly always enough. Outcomes are stored in 15 bits, which sets the last limit.
+    for kind, limit in ((np.uint8, 253), (np.uint16, 32_000)):
         unreached = np.iinfo(kind).max
         distances = np.full((graph.size, labellings.count), unreached, kind)
         distances[0, labellings.column(home._silhouette, home._numbered)] = 0
         gathers = _gathers(graph, labellings, distances.itemsize)
         _settle(distances, graph.first, graph.targets, graph.shuffles, *gathers)
         # Beyond the last distance that fits, there may be positions that look unreached.
-        if _furthest(distances.ravel()) < unreached - 1:
-            return Table(graph, labellings, distances)
+        if (radius := _furthest(distances.ravel())) <= limit:
+            return Table(graph, labellings, distances, radius)
         del distances
-    raise HexhaustError(f"Some positions are more than 65,533 moves from the goal ({reading}).")
+    raise HexhaustError(f"Some positions are more than {limit:,} moves from the goal ({reading}).")
 
 
-def radius(table: Table) -> int:
-    return _furthest(table.distances.ravel())
+def reached(table: Table) -> int:
+    return sum(int(np.count_nonzero(part != table.unreached)) for part in np.array_split(table.distances, 64))
 
 
-def search_bytes(reading: Reading, removed: int) -> int:
-    """The table at a byte a position, and at most 4 bytes a column for each shuffle, twice over."""
-    graph = goal_graph(reading, removed)
-    return (graph.size + 8 * len(_shuffles(graph))) * Labellings(reading.cover, removed).count
+def search_bytes(graph: Graph, labellings: Labellings) -> int:
+    """The table at a byte a position, and each shuffle's list of words, which is copied once."""
+    return (graph.size + 8 * len(_shuffles(graph))) * labellings.count
 
 
 def _shuffles(graph: Graph) -> list[tuple[int, int]]:
@@ -81,7 +82,7 @@ def _gathers(graph: Graph, labellings: Labellings, item_bytes: int) -> Gathers:
     word_bytes, first = np.zeros(256, np.uint8), np.zeros(256, np.int64)
     lists = [np.empty(0, np.uint32)]
     for leaves, takes in _shuffles(graph):
-        runs, length = labellings.shuffled_runs(leaves, takes)
+        runs, length = labellings.shuffled_runs(takes, leaves)
         if np.any(runs[1:] < runs[:-1]):
             width = gcd(length * item_bytes, 8)
             words = length * item_bytes // width
@@ -100,28 +101,28 @@ def _settle(
     first_word: NDArray[np.int64],
     words: NDArray[np.uint32],
 ) -> None:
-    """Sweep until no distance falls. A row reads only the neighbours that fell since it last looked."""
+    """Sweep until no edge has news to carry. News never goes back along the edge that brought it."""
     rows = len(distances)
-    fell, looked = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
+    has_news = np.zeros(len(targets), np.bool_)
+    for edge in range(first[1]):
+        has_news[edge] = True
     lined_up = np.empty_like(distances[0])
-    fell[0] = clock = 1
-    swept_at, outwards = 0, True
-    while swept_at < clock:
-        swept_at = clock
+    busy = outwards = True
+    while busy:
+        busy = False
         for step in range(rows):
             row = step if outwards else rows - 1 - step
-            any_fell = False
             for edge in range(first[row], first[row + 1]):
-                if fell[targets[edge]] > looked[row]:
-                    source, shuffle = distances[targets[edge]], shuffles[edge]
-                    if word_bytes[shuffle]:
-                        _line_up(source, lined_up, word_bytes[shuffle], words[first_word[shuffle] :])
-                        source = lined_up
-                    any_fell |= _relax(source, distances[row])
-            looked[row] = clock
-            if any_fell:
-                clock += 1
-                fell[row] = clock
+                if not has_news[edge]:
+                    continue
+                has_news[edge], busy = False, True
+                source, target, shuffle = distances[row], targets[edge], shuffles[edge]
+                if word_bytes[shuffle]:
+                    _line_up(source, lined_up, word_bytes[shuffle], words[first_word[shuffle] :])
+                    source = lined_up
+                if _relax(source, distances[target]):
+                    for onward in range(first[target], first[target + 1]):
+                        has_news[onward] |= targets[onward] != row
         outwards = not outwards
 
 

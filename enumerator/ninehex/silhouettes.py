@@ -14,6 +14,7 @@ Indices = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 
 _ONE = np.uint64(1)
+_LOW_BITS = 2**64 - 1
 _EDGES_A_ROW = 8
 _MOST_MOVES = 16 * 32
 
@@ -29,6 +30,15 @@ class Graph(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.words)
+
+    def rows_of(self, silhouettes: Sequence[int]) -> Indices:
+        """Each silhouette's row, or -1."""
+        lows = np.array([silhouette & _LOW_BITS for silhouette in silhouettes], np.uint64)
+        near = np.flatnonzero(np.isin(self.words[:, 0], lows))
+        rows = {
+            low | high << 64: row for row, (low, high) in zip(near, self.words[near].tolist(), strict=True)
+        }
+        return np.array([rows.get(silhouette, -1) for silhouette in silhouettes], np.int32)
 
     def silhouette(self, row: int) -> int:
         return int(self.words[row, 0]) | int(self.words[row, 1]) << 64
@@ -49,7 +59,7 @@ def explore(geometry: Geometry, seeds: Sequence[int]) -> Graph:
             np.empty(capacity * _EDGES_A_ROW, np.int32),
             np.empty(capacity * _EDGES_A_ROW, np.uint8),
         )
-        graph.words[: len(seeds)] = [(seed & 2**64 - 1, seed >> 64) for seed in seeds]
+        graph.words[: len(seeds)] = [(seed & _LOW_BITS, seed >> 64) for seed in seeds]
         buckets = np.full(2 * capacity, -1, np.int32)
         size = _explore(triangles, slides, np.array(geometry.may_rest), len(seeds), buckets, *graph)
         if size:

@@ -1,0 +1,48 @@
+"""The spread of move counts, as SVG and as text."""
+
+from collections.abc import Sequence
+
+from enumerator.draw.palette import BLUE, GREY, INK, PAPER
+from enumerator.draw.svg import document, element, text, tooltip
+
+_WIDTH, _HEIGHT = 520, 200
+_BAR_MARKS = 40
+
+
+def chart_svg(starts_by_moves: Sequence[int], subtitle: str) -> str:
+    title = "Solvable starts, by the fewest moves that solve them"
+    top, bar = max(starts_by_moves), _WIDTH / len(starts_by_moves)
+    marks = [element("rect", x=-70, y=-56, width=_WIDTH + 90, height=_HEIGHT + 100, fill=PAPER)]
+    for starts in range(0, top + 1, _round_step(top, 5)):
+        y = _HEIGHT * (1 - starts / top)
+        marks.append(element("line", x1=0, x2=_WIDTH, y1=y, y2=y, stroke=GREY))
+        marks.append(text(f"{starts:,}", -6, y + 4, text_anchor="end"))
+    for moves, starts in enumerate(starts_by_moves):
+        # The rarest lengths are the interesting ones, so none is drawn too low to see.
+        height = max(_HEIGHT * starts / top, 1.0) if starts else 0.0
+        place = {"x": moves * bar, "y": _HEIGHT - height, "width": 0.85 * bar, "height": height}
+        marks.append(element("rect", tooltip(f"{moves} moves: {starts:,} starts"), fill=BLUE, **place))
+    for moves in range(0, len(starts_by_moves), _round_step(len(starts_by_moves), 10)):
+        marks.append(text(moves, (moves + 0.4) * bar, _HEIGHT + 16, text_anchor="middle"))
+    marks.append(text("moves", _WIDTH / 2, _HEIGHT + 34, text_anchor="middle"))
+    marks += [text(title, -60, -34, font_size=15, font_weight="bold"), text(subtitle, -60, -17, font_size=11)]
+    frame = -70, -56, _WIDTH + 90, _HEIGHT + 100
+    return document(frame, element("g", *marks, font_size=12, fill=INK), title=title)
+
+
+def chart_text(starts_by_moves: Sequence[int]) -> str:
+    step = _round_step(len(starts_by_moves), 12)
+    bands = [
+        range(low, min(low + step, len(starts_by_moves))) for low in range(0, len(starts_by_moves), step)
+    ]
+    totals = [sum(starts_by_moves[moves] for moves in band) for band in bands]
+    lines = [f"{'moves':>9} {'starts':>10}"]
+    for band, total in zip(bands, totals, strict=True):
+        label = f"{band[0]}-{band[-1]}" if len(band) > 1 else band[0]
+        lines.append(f"{label:>9} {total:>10,} {'#' * round(_BAR_MARKS * total / max(totals))}".rstrip())
+    return "\n".join(lines)
+
+
+def _round_step(span: int, most_steps: int) -> int:
+    steps = (factor * 10**power for power in range(10) for factor in (1, 2, 5))
+    return int(next(step for step in steps if step * most_steps >= span))
