@@ -1,0 +1,90 @@
+"""Private. Estimates a puzzle's tilings, and what counting or listing them would cost."""
+
+import math
+import statistics
+from dataclasses import dataclass
+
+from enumerator.errors import InputError
+from enumerator.polyhex.clock import Clock
+from enumerator.polyhex.counting import CountPlan, plan_of, problems
+from enumerator.polyhex.listing import SECONDS_A_VALUE
+from enumerator.polyhex.methods.search import Sample, sample, sample_for
+from enumerator.polyhex.placements import area_mismatch
+from enumerator.polyhex.problem import Problem
+from enumerator.polyhex.puzzle import Puzzle
+
+# Independent samples, whose spread gives the error.
+MIN_SAMPLES, MAX_SAMPLES = 10, 1_000
+# Stored tilings share their first pieces with their neighbours, so a piece takes far less than a byte.
+BYTES_A_PIECE = 0.25
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Estimated, not counted. A `tilings` of 0 means that the samples met none, unless `exhaustive`.
+
+    `error` is one standard error of `tilings`, and `seconds_error` of `listing_seconds`, from
+    sampling alone. Times are CPU seconds on a core like the one in docs/benchmarks.md.
+    """
+
+    tilings: float
+    error: float
+    distinct: float  # as if no tiling were symmetric
+    method: str  # that a count would use
+    cpu_seconds: float  # to count
+    listing_seconds: float
+    seconds_error: float
+    disk_bytes: float
+    exhaustive: bool  # the sample was the whole search
+    reason: str | None = None  # why there is no tiling, if the areas show it
+
+
+def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estimate:
+    """Samples for about `effort` CPU seconds, with fixed seeds. Raises InputError."""
+    if not 0 < effort < math.inf:
+        raise InputError(f"The effort is a number of seconds above 0, not {effort:g}.")
+    problem = next(problems(puzzle, method, Clock()), None)
+    if problem is None:
+        return Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
+    return estimate_of(problem, plan_of(problem), effort)
+
+
+def estimate_of(problem: Problem, plan: CountPlan | None, effort: float) -> Estimate:
+    """Without a plan, the count is priced as a search."""
+    samples = _samples(problem, effort)
+    tilings, error = _mean_and_error([found.tilings for found in samples])
+    search_seconds, search_error = _mean_and_error([found.seconds for found in samples])
+    distinct = tilings / len(problem.group)
+    cover = problem.cover
+    used = cover.area / (cover.orders @ cover.copies / cover.copies.sum())
+    writing = float(cover.copies.sum()) * SECONDS_A_VALUE / len(problem.group)
+    counters = plan.counters if plan else (problem.search,)
+    return Estimate(
+        tilings=tilings,
+        error=error,
+        distinct=distinct,
+        method=counters[0].method,
+        cpu_seconds=sum(search_seconds if one is problem.search else one.seconds for one in counters),
+        listing_seconds=search_seconds + tilings * writing,
+        seconds_error=search_error + error * writing,
+        disk_bytes=distinct * float(used) * BYTES_A_PIECE,
+        exhaustive=samples[0].exhaustive,
+    )
+
+
+def _samples(problem: Problem, effort: float) -> list[Sample]:
+    searcher, first = problem.search.searcher, problem.search.sample
+    if first.exhaustive:
+        return [first]
+    if first.spent * 2 < effort / MIN_SAMPLES:
+        first = sample_for(searcher, effort / MIN_SAMPLES, problem.clock)
+    if first.exhaustive:
+        return [first]
+    # The first only sets the size: it was picked for looking cheap, which would bias the mean.
+    count = min(MAX_SAMPLES, max(2, round(effort / first.spent)))
+    return [sample(searcher, first.population, problem.clock, seed) for seed in range(1, count + 1)]
+
+
+def _mean_and_error(values: list[float]) -> tuple[float, float]:
+    error = statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else 0.0
+    return statistics.fmean(values), error
