@@ -52,7 +52,7 @@ def inspect_shard(store: Store, run_id: str, index: int, *, checksums: bool = Tr
         shard = open_shard(store, run_id, index)
     except Damaged as damage:
         return None, [damage.finding]
-    return shard, _check_tables(shard) if checksums else []
+    return shard, _check_tables(shard, checksums)
 
 
 def inspector(store: Store, run_id: str, *, checksums: bool = True) -> Inspector:
@@ -90,7 +90,7 @@ def inspect_merge(store: Store, run_id: str, *, checksums: bool = True) -> tuple
         return None, []
     if manifest.get("run_id") != run_id:
         return None, [f"{store.locate(MANIFEST)} belongs to another run"]
-    return manifest, _check_tables(Run(store, manifest, "")) if checksums else []
+    return manifest, _check_tables(Run(store, manifest, ""), checksums)
 
 
 def audit_merge(store: Store, audit: Audit, manifest: Json | None, findings: list[str]) -> None:
@@ -104,11 +104,11 @@ def audit_merge(store: Store, audit: Audit, manifest: Json | None, findings: lis
         audit.findings.append(f"{store.locate(MANIFEST)} was merged from other shards than those beside it")
 
 
-def _check_tables(holder: Shard | Run) -> list[str]:
+def _check_tables(holder: Shard | Run, checksums: bool) -> list[str]:
     findings = []
     for table in holder.tables.values():
         try:
-            table.check()
+            table.check() if checksums else table.check_size()
         except Damaged as damage:
             findings.append(damage.finding)
     return findings
@@ -123,7 +123,7 @@ def shard_files(store: Store) -> Iterator[tuple[str, int]]:
 
 def read_plan(store: Store) -> tuple[Json | None, list[str]]:
     """The plan record and what is wrong with it. The manifest, which repeats it, can stand in."""
-    findings = []
+    findings: list[str] = []
     for name in (PLAN, MANIFEST):
         try:
             record = read_record(store, name)

@@ -26,7 +26,7 @@ class RayPool:
         self._in_flight = in_flight
         # In a list, or Ray would unpickle the job for every task.
         self._shared = (uuid.uuid4().hex, [ray.put(work)], marker)
-        self._task = ray.remote(num_cpus=1, memory=memory or None, max_retries=RETRIES)(_call)
+        self._task = ray.remote(num_cpus=1, memory=memory, max_retries=RETRIES)(_call)
 
     def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         waiting = iter(calls)

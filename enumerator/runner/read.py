@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.job import Json
-from enumerator.runner.records import MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
+from enumerator.runner.records import COMMITS, MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
 from enumerator.runner.store import Database, Result, Store, open_store
 from enumerator.runner.tables import StoredTable
 
@@ -81,6 +81,12 @@ class Run(_Committed):
     def _is_sharded(self, name: str) -> bool:
         return name in self.sharded_tables and name not in self.tables
 
+    def files(self, name: str) -> list[StoredTable]:
+        """The one file of a merged table, or all those of a sharded one."""
+        if self._is_sharded(name):
+            return [shard.tables[name] for shard in self._holders(name)]
+        return [self._table(name)]
+
     def _holders(self, name: str) -> Iterator[Shard]:
         return (shard for shard in self.shards() if name in shard.tables)
 
@@ -151,7 +157,9 @@ def run_folders(store: Store, depth: int = 2) -> list[str]:
 
 def _holds_run(store: Store) -> bool:
     """Other programs write a manifest.json too."""
-    return store.get(PLAN) is not None or b'"run_id"' in (store.get(MANIFEST) or b"")
+    if store.get(PLAN) is not None or b'"plan_sha256"' in (store.get(MANIFEST) or b""):
+        return True
+    return bool(store.files(COMMITS))
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:

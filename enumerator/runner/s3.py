@@ -81,6 +81,9 @@ class S3Store(Store):
     def inside(self, folder: str) -> "S3Store":
         return S3Store(self._key(folder), self.endpoint, self.region, self.patience)
 
+    def arrow_root(self) -> tuple[fs.FileSystem, str]:
+        return self._client, self.root
+
     def reading(self, name: str, use: Callable[[pa.NativeFile], Result]) -> Result:
         return self._patiently(lambda: use(self._client.open_input_file(self._key(name))))
 

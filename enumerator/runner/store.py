@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import pyarrow as pa
+from pyarrow import fs
 
 from enumerator.errors import HexhaustError, InputError
 
@@ -44,6 +45,10 @@ class Store(ABC):
 
     @abstractmethod
     def inside(self, folder: str) -> "Store": ...
+
+    @abstractmethod
+    def arrow_root(self) -> tuple[fs.FileSystem, str]:
+        """Arrow's name for this place."""
 
     @abstractmethod
     def reading(self, name: str, use: Callable[[pa.NativeFile], Result]) -> Result:
@@ -91,6 +96,9 @@ class Folder(Store):
 
     def inside(self, folder: str) -> "Folder":
         return Folder(self.path / folder, self.locate(folder))
+
+    def arrow_root(self) -> tuple[fs.FileSystem, str]:
+        return fs.LocalFileSystem(), str(self.path)
 
     def reading(self, name: str, use: Callable[[pa.NativeFile], Result]) -> Result:
         path = self.path / name

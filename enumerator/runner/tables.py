@@ -61,6 +61,9 @@ class StoredTable:
     def check(self) -> None:
         self._expect("sha256", self._reading(_whole_digest))
 
+    def check_size(self) -> None:
+        self._reading(lambda file: None)
+
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
         content = self._reading(lambda file: file.read_buffer())
         self._expect("sha256", hashlib.sha256(content).hexdigest())
