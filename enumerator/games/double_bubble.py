@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, Fits, empty_tray, of_orders
+from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, empty_tray, of_orders
 from enumerator.games.game import IllegalMove, Json, Result, with_points
 from enumerator.games.kernels import Flags, Words
 from enumerator.games.placing import Choices, Placing, shuffled
@@ -16,6 +16,7 @@ from enumerator.polyhex.regions import hexagon
 
 PENTAHEXES = of_orders(5)
 SMALL = of_orders(2, 3, 4)
+SMALLEST = of_orders(2, 3)
 USED = PENTAHEXES | SMALL
 OFF_THE_EDGE = hexagon(7)
 TOP_LEFT_CORNER = (0, -5)
@@ -41,7 +42,7 @@ class DoubleBubble(Placing):
         "and scores 1 for the opponent. A round ends when a player cannot play; then swap sides. The "
         "higher score after two rounds wins; both win on a tie, or if a round uses every piece."
     )
-    budget = 400
+    budget = 360
 
     # The round is also the number of the player who has the pentahexes.
     round: int = 0
@@ -126,22 +127,30 @@ class DoubleBubble(Placing):
         return int(shuffled(self.field.contacts(self.choices.fits).edges, generator).argmax())
 
     def promise(self) -> Words:
-        edges = self.field.contacts(self.choices.fits).edges
-        return np.zeros_like(edges) if self.lays_pentahex() else edges
+        """The pentahexes gain by a short round, so they waste room; the small pieces save it."""
+        contacts = self.field.contacts(self.choices.fits)
+        if self.lays_pentahex():
+            return 4 * contacts.holes - contacts.edges
+        return contacts.edges
 
     def prospect(self) -> float:
-        """Each further turn gains one point for the holder of the small pieces."""
-        pentahexes = self._room(self.field.fits(self.pool & PENTAHEXES, self.field.empty, self.field.empty))
-        small = self._room(self.field.fits(self.pool & SMALL, self.room_for_small, self.room_for_small))
-        gain = (pentahexes + small) / 2 - self.pieces_placed()[-1] % 3 * 2 / 3
-        # In the first round, the second is yet to come, and favours the other side.
+        gain = self._small_pieces_gain()
         if self.round == 0:
-            gain -= FIRST_GUESS
+            # The second round is yet to come, and favours the other side.
+            gain -= _whole_round_gain()
         return -gain if self.lays_pentahex() else gain
 
-    @staticmethod
-    def _room(fits: Fits) -> float:
-        return float(len(fits.shapes) ** 0.3)
+    def _small_pieces_gain(self) -> float:
+        """What their holder will gain in the rest of the round: a least-squares fit to 900 quick rounds."""
+        field, room = self.field, self.room_for_small
+        pentahexes = len(field.fits(self.pool & PENTAHEXES, field.empty, field.empty).shapes)
+        smallest = len(field.fits(self.pool & SMALLEST, room, room).shapes)
+        laid_this_turn = self.pieces_placed()[-1] % 3
+        return float(
+            0.13 * pentahexes**0.3 + 0.21 * smallest**0.3 + 0.033 * room.sum() + 1.2 - 0.7 * laid_this_turn
+        )
 
 
-FIRST_GUESS = 14.0
+@cache
+def _whole_round_gain() -> float:
+    return DoubleBubble.start({})._small_pieces_gain()

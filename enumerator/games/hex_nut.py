@@ -25,7 +25,7 @@ class HexNut(Placing):
         "score wins."
     )
     options: ClassVar[Json] = {"players": 2}
-    budget = 400
+    budget = 250
 
     @classmethod
     def start(cls, options: Json) -> Self:

@@ -29,7 +29,7 @@ class PentaPlay(Placing):
         "joins. Joining all into one ends the game, with 1 more for each piece left. On a tie, lay the "
         "rest for 1 each. The higher score wins."
     )
-    budget = 800
+    budget = 1000
 
     stage: Phase = Phase.APART
     # The pieces of each connected group.

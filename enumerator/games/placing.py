@@ -164,7 +164,9 @@ class Placing(State):
     def candidates(self, count: int, generator: np.random.Generator) -> list[int]:
         """The most promising choices, with no two of a kind while other kinds are left."""
         promise = shuffled(self.promise(), generator)
-        shortlist = np.argsort(-promise)[: 40 * count]
+        most = min(30 * count, len(promise))
+        shortlist = np.argpartition(-promise, most - 1)[:most]
+        shortlist = shortlist[np.argsort(-promise[shortlist])]
         firsts = np.zeros(len(shortlist), np.bool_)
         firsts[np.unique(self.choices.kinds[shortlist], return_index=True)[1]] = True
         return [*shortlist[firsts][:count].tolist(), *shortlist[~firsts][:count].tolist()][:count]
