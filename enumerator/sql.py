@@ -72,11 +72,9 @@ def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
 
 
 def _refuse_all_but_a_query(connection: duckdb.DuckDBPyConnection, text: str) -> None:
-    # DuckDB puts statements of its own, which have no text, before a PIVOT.
-    statements = connection.extract_statements(text)
-    kinds = [statement.type.name for statement in statements[:-1] if statement.query.strip()]
-    kinds += [statement.type.name for statement in statements[-1:]]
-    if kinds not in (["SELECT"], ["EXPLAIN"]):
+    # A PIVOT is a MULTI statement.
+    kinds = [statement.type.name for statement in connection.extract_statements(text)]
+    if kinds not in (["SELECT"], ["EXPLAIN"], ["MULTI"]):
         raise InputError(
             "Give one query, such as SELECT, DESCRIBE or SHOW TABLES. The database is read-only."
         )

@@ -34,7 +34,7 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
             _connect(address or "auto")
         nodes = _wait_for_workers()
         memory = work.job.memory_needed()
-        largest = max(node["Resources"].get("memory", 0) for node in nodes)
+        largest = max((node["Resources"].get("memory", 0) for node in nodes), default=0)
         refuse_if_too_big(memory, largest, "the cluster's largest worker")
         marker = held.enter_context(_shared_folder(work.store, nodes))
         yield RayPool(work, partial(_in_flight, workers), memory=memory, marker=marker)

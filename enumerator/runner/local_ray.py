@@ -8,7 +8,6 @@ import logging
 import os
 import re
 import secrets
-import shutil
 import signal
 import socket
 import subprocess
@@ -140,7 +139,7 @@ def _lean_raylet(command: list[str], agents_port: int) -> list[str]:
 
 
 @contextmanager
-def _own_token() -> Iterator[None]:
+def own_token() -> Iterator[None]:
     """Keeps other users out of this Ray, without leaving a token in the home folder."""
     tokens = AuthenticationTokenLoader.instance()
     with patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)):
@@ -152,16 +151,21 @@ def _own_token() -> Iterator[None]:
 
 
 @contextmanager
+def scratch_folder() -> Iterator[str]:
+    """For Ray's sockets and logs."""
+    parent = tempfile.gettempdir()
+    parent = parent if len(parent) <= _LONGEST_TEMP_FOLDER else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="hexhaust-", dir=parent, ignore_cleanup_errors=True) as folder:
+        yield folder
+
+
+@contextmanager
 def local_ray(workers: int) -> Iterator[None]:
     """A Ray of its own, of which no process and no file outlives the block."""
-    parent = tempfile.gettempdir()
-    scratch = tempfile.mkdtemp(
-        prefix="hexhaust-", dir=parent if len(parent) <= _LONGEST_TEMP_FOLDER else "/tmp"
-    )
     with ExitStack() as held:
-        held.callback(shutil.rmtree, scratch, ignore_errors=True)
+        scratch = held.enter_context(scratch_folder())
         kill_all = held.enter_context(lean_nodes())
-        held.enter_context(_own_token())
+        held.enter_context(own_token())
         # Ray's own way waits a second for the raylet, and does not wait for the workers.
         held.enter_context(patch.object(Node, "kill_all_processes", lambda *_, **__: kill_all()))
         held.callback(ray.shutdown)

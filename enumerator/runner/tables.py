@@ -1,11 +1,12 @@
 """Writes Parquet files, and reads them back only if they are as they were written."""
 
 import hashlib
+import io
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,7 +17,9 @@ from enumerator.runner.records import Damaged, table_name
 from enumerator.runner.store import Result, Store
 
 _CHUNK_BYTES = 8 << 20
-_TRAILER_BYTES = 8
+_SMALLEST_BLOCK_BYTES = 16 << 10
+_MOST_BLOCKS = 256
+_CRC_DIGITS = 8
 
 
 class TableWriter:
@@ -43,7 +46,7 @@ class TableWriter:
                     writer.write_table(table, row_group_size=group_size)
                     count += table.num_rows
             size = file.tell()
-            checksums = {"sha256": _whole_digest(file), "footer_sha256": _footer_digest(file, size)}
+            checksums = _checksums(file, size)
         self.written[name] = {"file": file_name, "rows": count, "bytes": size, **checksums}
 
 
@@ -59,28 +62,28 @@ class StoredTable:
         return self.store.locate(self.entry["file"])
 
     def check(self) -> None:
-        self._expect("sha256", self._reading(_whole_digest))
+        self._expect(self._reading(_whole_digest))
 
     def check_size(self) -> None:
         self._reading(lambda file: None)
 
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
         content = self._reading(lambda file: file.read_buffer())
-        self._expect("sha256", hashlib.sha256(content).hexdigest())
-        return pq.ParquetFile(pa.BufferReader(content)).read(columns)
+        self._expect(hashlib.sha256(content).hexdigest())
+        return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=len(content) > _CHUNK_BYTES)
 
     def batches(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        self.check()
         file = self.parquet()
         for group in range(file.num_row_groups):
-            for batch in file.iter_batches(row_groups=[group], columns=columns):
+            for batch in file.iter_batches(row_groups=[group], columns=columns, use_threads=False):
                 yield pa.Table.from_batches([batch])
 
     def parquet(self) -> pq.ParquetFile:
-        """For reading a part. The footer is checked now, and each page when it is read."""
-        file, footer = self._reading(lambda file: (file, _footer_digest(file, file.size())))
-        self._expect("footer_sha256", footer)
-        return _CheckedParquet(file, self.location)
+        """For reading a part. Each block of the file is checked when it is read."""
+        file = self._reading(lambda file: file)
+        if "block_crc32" not in self.entry:  # TEMPORARY
+            return pq.ParquetFile(file)
+        return pq.ParquetFile(pa.PythonFile(_CheckedFile(self, file), mode="r"), pre_buffer=False)
 
     def _reading(self, use: Callable[[pa.NativeFile], Result]) -> Result:
         def measure_and_use(file: pa.NativeFile) -> Result:
@@ -93,56 +96,56 @@ class StoredTable:
         except FileNotFoundError:
             raise Damaged(self.location, "is missing") from None
 
-    def _expect(self, key: str, found: str) -> None:
-        if found != self.entry[key]:
+    def _expect(self, sha256: str) -> None:
+        if sha256 != self.entry["sha256"]:
             raise Damaged(self.location, "does not match its checksum")
 
 
-class _CheckedParquet(pq.ParquetFile):  # type: ignore[misc]
-    """Names the file when a page fails its checksum, which Arrow does not."""
+class _CheckedFile(io.RawIOBase):
+    """Checks each block as it is read. Parquet's own checksums leave out page headers and the footer."""
 
-    def __init__(self, file: pa.NativeFile, location: str) -> None:
-        self._location = location
-        with self._naming_damage():
-            super().__init__(file, page_checksum_verification=True)
+    def __init__(self, table: StoredTable, file: pa.NativeFile) -> None:
+        self._table, self._file, self._position = table, file, 0
 
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, pa.ArrowInvalid) as error:
-            if "AWS Error" in str(error):
-                raise
-            raise Damaged(self._location, f"is damaged ({str(error).strip()})") from None
+    def readable(self) -> bool:
+        return True
 
-    def read(self, *arguments: Any, **options: Any) -> pa.Table:
-        with self._naming_damage():
-            return super().read(*arguments, **options)
+    def tell(self) -> int:
+        return self._position
 
-    def read_row_group(self, *arguments: Any, **options: Any) -> pa.Table:
-        with self._naming_damage():
-            return super().read_row_group(*arguments, **options)
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._table.entry["bytes"])[whence]
+        return self._position
 
-    def read_row_groups(self, *arguments: Any, **options: Any) -> pa.Table:
-        with self._naming_damage():
-            return super().read_row_groups(*arguments, **options)
+    def read(self, count: int = -1) -> bytes:
+        entry, start = self._table.entry, self._position
+        end = entry["bytes"] if count < 0 else min(entry["bytes"], start + count)
+        block = entry["block_bytes"]
+        first, last = start // block, -(-end // block)
+        content: bytes = self._file.read_at(min(last * block, entry["bytes"]) - first * block, first * block)
+        if _crcs(content, block) != entry["block_crc32"][first * _CRC_DIGITS : last * _CRC_DIGITS]:
+            raise Damaged(self._table.location, "does not match its checksum")
+        self._position = end
+        return content[start - first * block : end - first * block]
 
-    def iter_batches(self, *arguments: Any, **options: Any) -> Iterator[pa.RecordBatch]:
-        with self._naming_damage():
-            yield from super().iter_batches(*arguments, **options)
+
+def _crcs(content: bytes, block: int) -> str:
+    view = memoryview(content)
+    return "".join(f"{zlib.crc32(view[at : at + block]):08x}" for at in range(0, len(view), block))
+
+
+def _checksums(file: BinaryIO, size: int) -> Json:
+    block = max(_SMALLEST_BLOCK_BYTES, -(-size // _MOST_BLOCKS))
+    whole, crcs = hashlib.sha256(), ""
+    file.seek(0)
+    while content := file.read(block):
+        whole.update(content)
+        crcs += _crcs(content, block)
+    return {"sha256": whole.hexdigest(), "block_bytes": block, "block_crc32": crcs}
 
 
 def _whole_digest(file: pa.NativeFile) -> str:
-    file.seek(0)
     total = hashlib.sha256()
     while chunk := file.read(_CHUNK_BYTES):
         total.update(chunk)
     return total.hexdigest()
-
-
-def _footer_digest(file: pa.NativeFile, size: int) -> str:
-    """Parquet's own checksums cover the pages, but not the footer that says where they are."""
-    file.seek(size - _TRAILER_BYTES)
-    length = min(size, int.from_bytes(file.read(4), "little") + _TRAILER_BYTES)
-    file.seek(size - length)
-    return hashlib.sha256(file.read(length)).hexdigest()
