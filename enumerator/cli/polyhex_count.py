@@ -1,3 +1,153 @@
+"""`hexhaust polyhex count`, `run`, `estimate` and `show`: all the tilings of a puzzle."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Db, Out, Workers, save, show
+from enumerator.errors import InputError
+
 app = typer.Typer()
+
+Answer = dict[str, Any]
+PuzzleName = Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file or a catalogue name.")]
+Method = Annotated[str, typer.Option(help="auto, bitboard, dlx, or frontier (which only counts).")]
+TimeLimit = Annotated[float | None, typer.Option(help="Seconds after which to give up, and exit with 1.")]
+Force = Annotated[bool, typer.Option("--force", help="Start even if it would take days or fill the disk.")]
+Shards = Annotated[
+    int | None,
+    typer.Option(min=1, max=1_000_000, help="Run on Ray in this many shards, however small the job."),
+]
+
+
+@app.command()
+def count(
+    puzzle: PuzzleName,
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    force: Force = False,
+    out: Annotated[
+        str | None, typer.Option(help="Keep the shards in this folder or s3:// address, to resume from.")
+    ] = None,
+    address: Address = None,
+    workers: Workers = None,
+    shards: Shards = None,
+    as_json: AsJson = False,
+) -> None:
+    """Count the tilings exactly: all of them, and up to the region's symmetries."""
+    from enumerator.polyhex.puzzlefile import load_puzzle
+
+    loaded = load_puzzle(puzzle)
+    from enumerator.polyhex.launch import Request, run_count
+
+    request = Request(method.lower(), out, address, workers, shards, time_limit, force)
+    _report(as_json, time_limit, lambda: run_count(loaded, request))
+
+
+@app.command()
+def run(
+    puzzle: PuzzleName,
+    out: Out = DEFAULT_DATABASE,
+    limit: Annotated[int | None, typer.Option(min=1, help="Stop after this many distinct tilings.")] = None,
+    method: Method = "auto",
+    time_limit: TimeLimit = None,
+    force: Force = False,
+    address: Address = None,
+    workers: Workers = None,
+    shards: Shards = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the distinct tilings into Parquet."""
+    from enumerator.polyhex.puzzlefile import load_puzzle
+
+    loaded = load_puzzle(puzzle)
+    from enumerator.polyhex.launch import Request, run_listing
+
+    request = Request(method.lower(), out, address, workers, shards, time_limit, force)
+    _report(as_json, time_limit, lambda: run_listing(loaded, request, limit))
+
+
+@app.command()
+def estimate(
+    puzzle: PuzzleName,
+    method: Method = "auto",
+    effort: Annotated[
+        float, typer.Option(help="Seconds to sample for. Four times as long halves the error.")
+    ] = 3,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
+    from enumerator.polyhex.puzzlefile import load_puzzle
+
+    loaded = load_puzzle(puzzle)
+    from enumerator.polyhex import wording
+    from enumerator.polyhex.estimate import estimate
+
+    guess = estimate(loaded, method.lower(), effort)
+    lines = [wording.tilings_of(guess), wording.counting_of(guess), wording.listing_of(guess)]
+    show(as_json, asdict(guess), lambda: lines[0] if guess.reason else "\n".join(lines))
+
+
+@app.command("show")
+def show_stored(
+    puzzle: PuzzleName,
+    db: Db = DEFAULT_DATABASE,
+    skip: Annotated[int, typer.Option(min=0, help="Pass over this many tilings first.")] = 0,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many to show.")] = 1,
+    svg: Annotated[Path | None, typer.Option(help="Also draw the first one shown in this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read back and draw tilings that `polyhex run` stored."""
+    from enumerator.draw.polyhex_svg import tiling_svg
+    from enumerator.draw.polyhex_text import tiling_text
+    from enumerator.polyhex.puzzlefile import load_puzzle
+    from enumerator.polyhex.stored import read_tilings, run_of
+
+    loaded = load_puzzle(puzzle)
+    stored = run_of(loaded, db)
+    total = stored.summary["stored"]
+    if skip and skip >= total:
+        raise InputError(f"--skip {skip} passes over all the {total:,} stored tilings.")
+    tilings = list(islice(read_tilings(stored, skip), limit))
+    pictures = (
+        f"Tiling {number:,} of {total:,} stored\n{tiling_text(tiling)}"
+        for number, tiling in enumerate(tilings, skip + 1)
+    )
+    shown = [[placed._asdict() for placed in tiling] for tiling in tilings]
+    show(as_json, {"stored": total, "tilings": shown}, lambda: "\n\n".join(pictures) or "There is no tiling.")
+    if svg and tilings:
+        save(svg, tiling_svg(tilings[0], loaded.name))
+
+
+def _report(as_json: bool, time_limit: float | None, work: Callable[[], Answer]) -> None:
+    from enumerator.polyhex.clock import OutOfTime
+
+    try:
+        answer = work()
+    except OutOfTime:
+        # No `tilings` key, so that no script can take this for a count.
+        text = f"Not found in the time ({time_limit:g} s): the number of tilings is unknown."
+        show(as_json, {"status": "timeout"}, lambda: text)
+        raise typer.Exit(1) from None
+    status = "counted" if "tilings" in answer else "limit"
+    show(as_json, {"status": status, **answer}, lambda: _as_text(answer))
+
+
+def _as_text(answer: Answer) -> str:
+    if "reason" in answer:
+        return f"There is no tiling. {answer['reason']}"
+    if "tilings" not in answer:
+        lines = ["Stopped at the limit, so there may be more tilings."]
+    elif answer["tilings"]:
+        lines = [f"Tilings:  {answer['tilings']:,}", f"Distinct: {answer['distinct']:,}"]
+    else:
+        lines = ["There is no tiling: every case was counted."]
+    if answer.get("stored"):
+        lines.append(f"Stored {answer['stored']:,} in {answer['folder']}. `polyhex show` draws them.")
+    return "\n".join(
+        [*lines, f"Took {answer['cpu_seconds']:,.2f} CPU seconds by the {answer['method']} method."]
+    )

@@ -39,6 +39,7 @@ class ListPlan:
     placements: Placements
     images: Ints  # [symmetry, placement]
     search: Search
+    most_pieces: int | None
 
     def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
         """Some are empty; each is a moment's work."""
@@ -56,14 +57,18 @@ class ListPlan:
                 yield Batch(rows[:count], sizes[:count])
 
 
-def listing_of(problem: Problem) -> ListPlan:
-    if problem.method == "frontier":
+def check_can_list(method: str) -> None:
+    if method == "frontier":
         raise InputError("The frontier method counts without listing. Use bitboard or dlx to list.")
-    return ListPlan(problem.placements, problem.group.placements, problem.search)
+
+
+def listing_of(problem: Problem) -> ListPlan:
+    return ListPlan(problem.placements, problem.group.placements, problem.search, problem.most_pieces)
 
 
 def tilings(puzzle: Puzzle, distinct: bool = True, method: str = "auto") -> Iterator[list[Placed]]:
     """The tilings, found as they are asked for; with `distinct`, one of each symmetric family."""
+    check_can_list(method)
     for problem in problems(puzzle, method, Clock()):
         plan, any_found = listing_of(problem), False
         images = plan.images[:1] if distinct else plan.images

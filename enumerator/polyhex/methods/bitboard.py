@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from enumerator.jit import kernel
@@ -105,7 +106,7 @@ def _search(
             nodes,
             first,
             todo,
-            np.int64(BATCH),
+            int64(BATCH),
         )
         work += tried
         depth += 1

@@ -15,6 +15,7 @@ fits      the free slots whose options miss the window: the AND of one lookup fo
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -143,8 +144,10 @@ def _slots(cover: Cover, anchor: Ints) -> tuple[Ints, Ints]:
     widths = sizes.reshape(-1, cover.cells).max(axis=1)
     slot = np.empty(len(group), np.int32)
     slot[order] = np.arange(len(group)) - (sizes.cumsum() - sizes)[group[order]]
-    slot += (widths.cumsum() - widths)[cover.kind]
-    return slot, np.repeat(np.arange(len(widths), dtype=np.int32), widths)
+    # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
+    kinds = np.argsort(-cover.orders, kind="stable").astype(np.int32)
+    slot += (widths[kinds].cumsum() - widths[kinds])[np.argsort(kinds)][cover.kind]
+    return slot, np.repeat(kinds, widths[kinds])
 
 
 @kernel
@@ -246,4 +249,4 @@ def extend(
             children[child, FREE + 2 * word], children[child, FITS + 2 * word] = free, fits
             alive |= fits
         child += np.uint64((alive != 0) & (faults == 0))
-    return node, np.int64(child), tried  # type: ignore[return-value]
+    return node, int64(child), tried

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from enumerator.jit import kernel
@@ -42,8 +43,9 @@ class DancingLinks:
     first_population: ClassVar[int] = 2
 
     def __init__(self, cover: Cover) -> None:
-        self.cover = cover
-        self._links, self._items, self._options = _linked(cover)
+        # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
+        self.cover = cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32))
+        self._links, self._items, self._options = _linked(self.cover)
 
     def __reduce__(self) -> tuple[type, tuple[Cover]]:
         return DancingLinks, (self.cover,)
@@ -176,7 +178,7 @@ def _put_back(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int
 def _scarcest(items: Ints) -> int:
     """The item to cover that has the fewest options, or the head if none is left."""
     head = len(items) - 1
-    best, fewest, item = head, 1 << 31, np.int64(items[head, AFTER])
+    best, fewest, item = head, 1 << 31, int64(items[head, AFTER])
     while item != head and fewest > 0:
         if items[item, SIZE] < fewest:
             best, fewest = int(item), items[item, SIZE]
@@ -193,7 +195,7 @@ def _next_entry(links: Ints, items: Ints, options: Ints, state: Longs, entry: in
             return NONE
         copies = items[links[options[entry, FIRST], ITEM], COPIES]
         if options[entry, AMOUNT] <= copies and options[entry, WASTE] <= state[SPARE]:
-            return entry
+            return int(entry)
 
 
 @kernel
@@ -211,7 +213,7 @@ def _search(
     """Walk on for a while, and return how many tilings were found. `chosen` is NONE at a new node."""
     count, depth, state[UPDATES] = 0, state[DEPTH], 0
     while depth >= 0 and state[UPDATES] < UPDATES_A_CALL and count < len(found):
-        entry = np.int64(chosen[depth])
+        entry = int64(chosen[depth])
         if entry == NONE:
             entry = _scarcest(items)
             if entry == len(items) - 1 and (part == 0 or depth >= dealt_at):
@@ -252,7 +254,7 @@ def _births(
     for node in range(len(nodes)):
         for step in range(shared, depth):
             before = state[UPDATES]
-            _take(links, items, options, state, np.int64(nodes[node, step]))
+            _take(links, items, options, state, int64(nodes[node, step]))
             updates += (state[UPDATES] - before) * (step == depth - 1)
         item = _scarcest(items)
         complete[node] = item == len(items) - 1
@@ -266,5 +268,5 @@ def _births(
         while node + 1 < len(nodes) and shared < depth and nodes[node, shared] == nodes[node + 1, shared]:
             shared += 1
         for step in range(depth - 1, shared - 1, -1):
-            _put_back(links, items, options, state, np.int64(nodes[node, step]))
+            _put_back(links, items, options, state, int64(nodes[node, step]))
     return count, updates

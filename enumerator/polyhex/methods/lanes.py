@@ -18,13 +18,13 @@ LANES = 1 << LANE_BITS
 _VECTOR = ir.VectorType(ir.IntType(64), LANES)
 
 
-class _LanesType(numba.types.Type):
+class _LanesType(numba.types.Type):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__("Lanes")
 
 
 @register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes_type: Any) -> None:
         super().__init__(manager, lanes_type, _VECTOR)
 
