@@ -17,12 +17,12 @@ import duckdb
 import pyarrow.dataset as ds
 
 from enumerator.errors import HexhaustError, InputError
-from enumerator.runner.read import NoRun, Run, find_runs, map_ahead
+from enumerator.runner.read import NoRun, Run, find_runs, map_ahead, run_folders
 from enumerator.runner.records import Damaged
-from enumerator.runner.store import Database
+from enumerator.runner.store import Database, open_store
 from enumerator.runner.tables import StoredTable
 
-# A larger table is not read whole before a query. Its footers are checked, and each page that is used.
+# A larger table is not read whole before a query. Its sizes are checked, and each page that is used.
 _CHECKED_WHOLE_BYTES = 256 << 20
 _ROWS_A_FETCH = 10_000
 
@@ -31,6 +31,8 @@ _ROWS_A_FETCH = 10_000
 class Answer:
     columns: list[str]
     rows: Iterator[tuple[Any, ...]]
+    # The folders of the runs that the views leave out.
+    unfinished: list[str]
 
 
 @contextmanager
@@ -49,7 +51,8 @@ def query(database: Database, text: str) -> Iterator[Answer]:
                 _add_view(connection, view, table, holders, is_used=view in used)
             connection.execute("SET lock_configuration = true")
             cursor = connection.execute(text)
-            yield Answer([column[0] for column in cursor.description], _rows(cursor))
+            unfinished = set(run_folders(open_store(database))) - {run.folder for run in runs}
+            yield Answer([column[0] for column in cursor.description], _rows(cursor), sorted(unfinished))
         except duckdb.Error as error:
             if "checksum" in str(error) or isinstance(error, duckdb.IOException):
                 for table, holders in map(views.__getitem__, used):
@@ -142,7 +145,9 @@ def _quoted(name: str) -> str:
 def _dataset(run: Run, files: list[StoredTable], is_used: bool) -> ds.Dataset:
     if is_used:
         is_small = sum(file.entry["bytes"] for file in files) <= _CHECKED_WHOLE_BYTES
-        for _ in map_ahead(StoredTable.check if is_small else StoredTable.parquet, files, run.store.readers):
+        for _ in map_ahead(
+            StoredTable.check if is_small else StoredTable.check_size, files, run.store.readers
+        ):
             pass
     filesystem, root = run.store.arrow_root()
     checked = ds.ParquetFragmentScanOptions(page_checksum_verification=True)

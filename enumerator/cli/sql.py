@@ -26,4 +26,6 @@ def sql(
 
     write = write_json if as_json else write_csv if as_csv else write_table
     with query(db, text) as answer:
+        for folder in answer.unfinished:
+            print(f"Left out, as it is not finished: the run in {db}/{folder}", file=sys.stderr)
         write(answer.columns, answer.rows, sys.stdout)

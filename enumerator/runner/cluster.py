@@ -22,7 +22,7 @@ from enumerator.runner.store import DRAFT_SUFFIX, Folder, Store
 from enumerator.runner.work import Work
 
 # Tasks queued beyond the cluster's cores. The autoscaler adds machines only for tasks that it can see.
-_BACKLOG = 64
+_BACKLOG = 128
 
 
 @contextmanager
@@ -37,7 +37,8 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
         largest = max((node["Resources"].get("memory", 0) for node in nodes), default=0)
         refuse_if_too_big(memory, largest, "the cluster's largest worker")
         marker = held.enter_context(_shared_folder(work.store, nodes))
-        yield RayPool(work, partial(_in_flight, workers), memory=memory, marker=marker)
+        backlog = 0 if workers else _BACKLOG
+        yield RayPool(work, partial(_width, workers), backlog, memory=memory, marker=marker)
 
 
 def _connect(address: str) -> None:
@@ -99,8 +100,8 @@ def _shared_folder(store: Store, nodes: list[dict[str, Any]]) -> Iterator[str | 
         store.delete(marker)
 
 
-def _in_flight(workers: int | None) -> int:
-    return workers or 2 * _cores(int(time.monotonic())) + _BACKLOG
+def _width(workers: int | None) -> int:
+    return workers or _cores(int(time.monotonic()))
 
 
 @lru_cache(maxsize=1)

@@ -137,7 +137,7 @@ class _Driver:
             for index in left:
                 self._store.delete(commit_name(index))
         with self._pool(len(left)) as pool:
-            progress = Progress(total - len(left), total)
+            progress = Progress(total - len(left), total, min(pool.width(), len(left)))
             try:
                 for _ in pool.map(Work.run_shard, ((index, self._specs[index]) for index in left)):
                     progress.advance()
@@ -158,7 +158,7 @@ class _Driver:
             from enumerator.runner.pool import RayPool
 
             with local_ray(workers):
-                yield RayPool(self._work, lambda: 2 * workers)
+                yield RayPool(self._work, lambda: workers, backlog=workers)
 
     @contextmanager
     def _advice_on_stopping(self) -> Iterator[None]:

@@ -20,10 +20,19 @@ _works: dict[str, Work] = {}
 
 class RayPool:
     def __init__(
-        self, work: Work, in_flight: Callable[[], int], *, memory: int = 0, marker: str | None = None
+        self,
+        work: Work,
+        width: Callable[[], int],
+        backlog: int,
+        *,
+        memory: int = 0,
+        marker: str | None = None,
     ) -> None:
-        """`marker` names a file that a worker must see in the store before it writes there."""
-        self._in_flight = in_flight
+        """Keeps `width()` tasks running and `backlog` more queued.
+
+        `marker` names a file that a worker must see in the store before it writes there.
+        """
+        self.width, self._backlog = width, backlog
         # In a list, or Ray would unpickle the job for every task.
         self._shared = (uuid.uuid4().hex, [ray.put(work)], marker)
         self._task = ray.remote(num_cpus=1, memory=memory, max_retries=RETRIES)(_call)
@@ -33,7 +42,7 @@ class RayPool:
         running: list[Any] = []
         try:
             while True:
-                for arguments in islice(waiting, max(0, self._in_flight() - len(running))):
+                for arguments in islice(waiting, max(0, self.width() + self._backlog - len(running))):
                     running.append(self._task.remote(*self._shared, method, arguments))
                 if not running:
                     return

@@ -23,9 +23,10 @@ def describe_seconds(seconds: float) -> str:
 class Progress:
     """Redraws one line on a terminal; elsewhere, adds a line now and then."""
 
-    def __init__(self, done: int, total: int) -> None:
+    def __init__(self, done: int, total: int, at_a_time: int) -> None:
         self.done = self._reused = done
         self._total = total
+        self._at_a_time = at_a_time
         self._began = time.monotonic()
         self._next_showing = self._began + _QUIET_SECONDS
         self._on_terminal = sys.stderr.isatty()
@@ -37,8 +38,12 @@ class Progress:
         if now < self._next_showing and not (self._shown and self.done == self._total):
             return
         elapsed = now - self._began
+        # Until each worker has finished a shard, the pace would seem many times too slow.
+        knows_pace = self.done - self._reused >= self._at_a_time
+        if not knows_pace and not self._on_terminal and elapsed < _LOG_INTERVAL_SECONDS:
+            return
         line = f"Shards: {self.done:,} of {self._total:,} done in {describe_seconds(elapsed)}"
-        if self.done < self._total:
+        if knows_pace and self.done < self._total:
             left = elapsed * (self._total - self.done) / (self.done - self._reused)
             line += f", about {describe_seconds(left)} left"
         print(f"\r{line}\033[K" if self._on_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)

@@ -122,7 +122,11 @@ class _CheckedFile(io.RawIOBase):
         end = entry["bytes"] if count < 0 else min(entry["bytes"], start + count)
         block = entry["block_bytes"]
         first, last = start // block, -(-end // block)
-        content: bytes = self._file.read_at(min(last * block, entry["bytes"]) - first * block, first * block)
+        span = (min(last * block, entry["bytes"]) - first * block, first * block)
+        try:
+            content: bytes = self._file.read_at(*span)
+        except OSError:
+            content = self._table.store.reading(entry["file"], lambda file: file.read_at(*span))
         if _crcs(content, block) != entry["block_crc32"][first * _CRC_DIGITS : last * _CRC_DIGITS]:
             raise Damaged(self._table.location, "does not match its checksum")
         self._position = end

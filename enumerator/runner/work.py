@@ -95,6 +95,9 @@ def _cpu_clock() -> float:
 
 
 class Pool(Protocol):
+    def width(self) -> int:
+        """How many calls can run at once just now."""
+
     def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         """Call a method of `Work` with each tuple of arguments. Results come as they are ready."""
 
@@ -102,6 +105,9 @@ class Pool(Protocol):
 class ThisProcess:
     def __init__(self, work: Work) -> None:
         self._work = work
+
+    def width(self) -> int:
+        return 1
 
     def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         return (method(self._work, *arguments) for arguments in calls)

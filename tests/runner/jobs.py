@@ -1,0 +1,154 @@
+"""Jobs for testing the runner: a toy, a small case of each puzzle, and a way to make any of them fail."""
+
+import hashlib
+import os
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from enumerator.errors import HexhaustError
+from enumerator.runner.job import Job
+from enumerator.runner.read import open_run
+
+QUICK_COVER = "NE,NE,NE,NE,NE,NE,NE,NE,NE"
+TETRAHEXES = 'name = "sample"\norders = [4]\nshape = "parallelogram 4 7"'
+
+
+@dataclass(frozen=True)
+class Squares(Job):
+    """Sums the squares below `limit`."""
+
+    limit: int = 60
+    shards: int = 6
+    folder: str = ""
+    memory: int = 0
+    # Shards after these store nothing but their summary.
+    storing: int = 1000
+
+    kind = "squares"
+    sharded_tables = ("squares",)
+
+    def inputs(self):
+        return {"limit": self.limit}
+
+    def plan(self):
+        return [{"first": first} for first in range(self.shards)]
+
+    def memory_needed(self):
+        return self.memory
+
+    def run(self, spec, output):
+        numbers = range(spec["first"], self.limit, self.shards)
+        if spec["first"] < self.storing:
+            output.write("squares", pa.table({"n": numbers, "square": [n * n for n in numbers]}))
+        return {"sum": sum(n * n for n in numbers)}
+
+    def merge(self, shards, output):
+        sums = [shard.summary["sum"] for shard in shards]
+        output.write("sums", pa.table({"sum": sums}), row_group_size=2)
+        return {"sum": sum(sums)}
+
+
+def make_job(name):
+    if name == "ninehex":
+        from enumerator.ninehex.job import NineHexJob
+        from enumerator.ninehex.reading import parse_reading
+
+        return NineHexJob(parse_reading(cover=QUICK_COVER))
+    if name == "polyhex":
+        from enumerator.polyhex.clock import Clock
+        from enumerator.polyhex.counting import problems, shard_specs
+        from enumerator.polyhex.jobs import ListJob
+        from enumerator.polyhex.listing import listing_of
+        from enumerator.polyhex.puzzlefile import parse_puzzle
+
+        puzzle = parse_puzzle(TETRAHEXES)
+        listing = listing_of(next(problems(puzzle, "bitboard", Clock())))
+        return ListJob(puzzle, shard_specs([listing.search], 6), Clock(), listing, None)
+    return Squares()
+
+
+class Faulty(Job):
+    """The same job, but for one fault, which strikes once: in a shard or in the merge.
+
+    It strikes after the tables are written and before they are committed, and leaves the struck
+    process's id in the file `sign`.
+    """
+
+    def __init__(self, job, fault, sign, at=3):
+        self.job, self.fault, self.sign, self.at = job, fault, Path(sign), at
+        self.kind, self.sharded_tables = job.kind, job.sharded_tables
+
+    @property
+    def folder(self):
+        return self.job.folder
+
+    def inputs(self):
+        return self.job.inputs()
+
+    def plan(self):
+        self.specs = list(self.job.plan())
+        return self.specs
+
+    def prepare(self):
+        self.job.prepare()
+
+    def run(self, spec, output):
+        summary = self.job.run(spec, output)
+        if self.at != "merge" and spec == self.specs[self.at]:
+            self._strike()
+        return summary
+
+    def merge(self, shards, output):
+        summary = self.job.merge(shards, output)
+        if self.at == "merge":
+            self._strike()
+        return summary
+
+    def _strike(self):
+        if self.sign.exists():
+            return
+        self.sign.with_suffix(".new").write_text(str(os.getpid()))
+        self.sign.with_suffix(".new").rename(self.sign)
+        if self.fault == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif self.fault == "hang":
+            wait_for(lambda: not self.sign.exists())
+        else:
+            raise HexhaustError("The shard met a fault.")
+
+
+def wait_for(condition, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+
+
+def result(database, job):
+    """A finished run's summary and the checksum of each of its tables' files, read afresh."""
+    run = open_run(database, job.folder)
+    tables = [table for holder in (run, *run.shards()) for table in holder.tables.values()]
+    names = [table.entry["file"] for table in tables]
+    return run.summary, {name: hashlib.sha256(run.store.get(name)).hexdigest() for name in names}
+
+
+def files_in(folder):
+    """Each file's bytes and time of writing."""
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {
+        path.relative_to(folder).as_posix(): (path.read_bytes(), path.stat().st_mtime_ns) for path in paths
+    }
+
+
+def flip_bit(path, at=None):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2 if at is None else at] ^= 4
+    path.write_bytes(content)
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:-9])

@@ -1,0 +1,177 @@
+"""Faults of the disk and the driver. Each ends with the same tables as a clean run."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+import ray  # noqa: F401 (puts psutil on the path)
+
+from enumerator.errors import HexhaustError, InputError
+from enumerator.runner.claim import plan_record
+from enumerator.runner.driver import run_job
+from enumerator.runner.read import NoRun, Unfinished, open_run
+from enumerator.runner.records import MANIFEST, PLAN, commit_name
+from enumerator.runner.store import DRAFT_SUFFIX, Folder, open_store
+from enumerator.runner.survey import survey
+from enumerator.runner.work import Work
+from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, truncate, wait_for
+
+import psutil  # isort: skip
+
+
+def assert_mends(clean, database):
+    run_job(clean.job, database, in_process=True)
+    assert clean.matches(database)
+    assert [state.state for state in survey(database, checksums=True)] == ["finished"]
+    assert files_in(database).keys() == files_in(clean.database).keys()
+
+
+def faults_in(database):
+    return "\n".join(fault for state in survey(database, checksums=True) for fault in state.faults)
+
+
+@pytest.mark.parametrize("harm", [flip_bit, truncate, lambda path: path.unlink()])
+def test_any_one_file_harmed_is_named_and_made_again(toy, tmp_path, harm, capsys):
+    for name in files_in(toy.copy_to(tmp_path)):
+        harm(tmp_path / name)
+        assert name in faults_in(tmp_path)
+        assert_mends(toy, tmp_path)
+        assert name in capsys.readouterr().err or name == MANIFEST
+
+
+def test_harmed_files_of_a_puzzle(puzzle, tmp_path, capsys):
+    folder = puzzle.copy_to(tmp_path)
+    tables = sorted(puzzle.result[1])
+    harms = {
+        tables[0]: flip_bit,
+        next(name for name in tables if "000001" in name): truncate,
+        commit_name(0): flip_bit,
+        PLAN: truncate,
+    }
+    for name, harm in harms.items():
+        harm(folder / name)
+    faults = faults_in(tmp_path)
+    assert_mends(puzzle, tmp_path)
+    said = capsys.readouterr().err
+    assert all(name in faults and name in said for name in harms)
+
+
+def test_a_shard_that_runs_twice(puzzle, tmp_path):
+    folder, specs = puzzle.copy_to(tmp_path), puzzle.job.plan()
+    Work(puzzle.job, open_store(folder), plan_record(puzzle.job, specs)).run_shard(1, specs[1])
+    assert faults_in(tmp_path) == ""
+    assert puzzle.matches(tmp_path)
+
+
+def test_a_full_disk(puzzle, tmp_path, monkeypatch):
+    drafting = Folder.drafting
+
+    @contextmanager
+    def filling(store, name):
+        with drafting(store, name) as draft:
+            if name.endswith(full_at):
+                draft.symlink_to("/dev/full")
+            yield draft
+
+    puzzle.begin_in(tmp_path)
+    monkeypatch.setattr(Folder, "drafting", filling)
+    for full_at in ("000002.parquet", "000003.json", MANIFEST):  # noqa: B007
+        with pytest.raises(HexhaustError, match=r"Cannot write .*: No space left on device"):
+            run_job(puzzle.job, tmp_path, in_process=True)
+        with pytest.raises(Unfinished):
+            open_run(tmp_path, puzzle.job.folder)
+    monkeypatch.undo()
+    assert_mends(puzzle, tmp_path)
+
+
+@pytest.mark.parametrize("mending", [False, True])
+def test_the_driver_stops_at_every_write(toy, tmp_path, monkeypatch, mending):
+    """The folder is copied in the middle of each write, which is what a kill at that point leaves."""
+    database, moments, drafting = tmp_path / "db", [], Folder.drafting
+    if mending:
+        truncate(toy.copy_to(database) / "shards/squares/000002.parquet")
+
+    @contextmanager
+    def copying(store, name):
+        with drafting(store, name) as draft:
+            yield draft
+            moments.append(shutil.copytree(database, tmp_path / str(len(moments))))
+
+    monkeypatch.setattr(Folder, "drafting", copying)
+    run_job(toy.job, database, in_process=True)
+    monkeypatch.undo()
+    assert len(moments) == (4 if mending else 15)
+    for moment in moments:
+        assert any(name.endswith(DRAFT_SUFFIX) for name in files_in(moment))
+        with pytest.raises(NoRun):
+            open_run(moment)
+        assert_mends(toy, moment)
+
+
+@contextmanager
+def hanging_driver(clean, tmp_path, at, place):
+    """Yields a driver that is stuck at `at`. Afterwards, none of its processes may be left."""
+    sign = tmp_path / f"sign-{at}"
+    command = [sys.executable, "-m", "tests.runner.drive", clean.name, tmp_path / "db", sign, at, place]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as driver:
+        family = []
+        try:
+            wait_for(lambda: sign.exists() or driver.poll() is not None)
+            family = psutil.Process(driver.pid).children(recursive=True)
+            assert len(family) >= 3 or place == "here"
+            yield driver, family
+        finally:
+            driver.kill()
+            for process in family:
+                with suppress(psutil.Error):
+                    process.kill()
+
+
+def living(processes):
+    alive = []
+    for process in processes:
+        with suppress(psutil.Error):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+    return alive
+
+
+def test_the_driver_killed_among_the_shards_and_in_the_merge(puzzle, tmp_path):
+    puzzle.begin_in(tmp_path / "db")
+    for at, place in (("3", "ray"), ("merge", "here")):
+        with hanging_driver(puzzle, tmp_path, at, place) as (driver, family):
+            driver.kill()
+            wait_for(lambda: not living(family), seconds=30)
+        with pytest.raises(Unfinished):
+            open_run(tmp_path / "db", puzzle.job.folder)
+    assert_mends(puzzle, tmp_path / "db")
+
+
+def test_ctrl_c(puzzle, tmp_path):
+    puzzle.begin_in(tmp_path / "db", left=[3])
+    with hanging_driver(puzzle, tmp_path, "3", "ray") as (driver, family):
+        driver.send_signal(signal.SIGINT)
+        assert driver.wait(60) == 130
+        assert not living(family)
+        said = driver.stderr.read()
+    assert "To resume, run the same command again." in said
+    assert "Traceback" not in said
+    assert_mends(puzzle, tmp_path / "db")
+
+
+def test_two_runs_on_one_folder(puzzle, tmp_path, capsys):
+    database, sign, said = puzzle.begin_in(tmp_path / "db", left=[3]), tmp_path / "sign", []
+    with ThreadPoolExecutor() as threads:
+        first = threads.submit(run_job, Faulty(puzzle.job, "hang", sign), database, in_process=True)
+        wait_for(sign.exists)
+        second = threads.submit(run_job, puzzle.job, database, in_process=True)
+        wait_for(lambda: said.append(capsys.readouterr().err) or "Waiting for another run" in "".join(said))
+        with pytest.raises(InputError, match="holds a"):
+            run_job(Squares(folder=puzzle.job.folder), database, in_process=True)
+        sign.unlink()
+        assert first.result().record == second.result().record
+    assert puzzle.matches(database)
