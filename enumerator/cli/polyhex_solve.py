@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from enumerator.cli.common import AsJson, show
+from enumerator.cli.common import AsJson, save, show
 from enumerator.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,22 +35,26 @@ def solve(
 
     loaded = load_puzzle(puzzle)
     if svg:
-        _check_picture_file(svg, Path(puzzle))
+        check_picture_file(svg, Path(puzzle))
     finding = find_tiling(loaded, time_limit, seed)
     show(as_json, _as_json(loaded, finding), lambda: _as_text(loaded, finding, time_limit))
     if svg and finding.tiling:
-        svg.write_text(tiling_svg(finding.tiling, loaded.name), encoding="utf-8")
+        save(svg, tiling_svg(finding.tiling, loaded.name))
     elif svg:
         print(f"{svg} was not written.", file=sys.stderr)
     if finding.status == "timeout":
         raise typer.Exit(1)
 
 
-def _check_picture_file(svg: Path, puzzle: Path) -> None:
+def check_picture_file(svg: Path, puzzle: Path) -> None:
     if svg.is_dir() or not svg.parent.is_dir():
         raise InputError(f"Cannot write {svg}: --svg takes a file in a folder that exists.")
     if svg.exists() and puzzle.exists() and svg.samefile(puzzle):
         raise InputError(f"--svg would overwrite the puzzle file {puzzle}.")
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def _as_json(puzzle: "Puzzle", finding: "Finding") -> dict[str, Any]:
@@ -72,9 +76,8 @@ def _as_text(puzzle: "Puzzle", finding: "Finding", time_limit: float) -> str:
         return f"There is no tiling. {finding.reason}"
     if finding.tiling is None:
         return f"Not found in the time ({time_limit:g} s). There may be a tiling: try a longer --time-limit."
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     pieces = f"{len(finding.tiling)} piece{'s' * (len(finding.tiling) > 1)}"
-    lines = [tiling_text(finding.tiling, colour), "", f"Found a tiling with {pieces}."]
+    lines = [tiling_text(finding.tiling, wants_colour()), "", f"Found a tiling with {pieces}."]
     if puzzle.fewest:
         lines.append(
             "Proved: none has fewer." if finding.minimal else "One with fewer was not found in the time."

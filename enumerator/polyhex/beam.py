@@ -2,12 +2,11 @@
 
 state    which cells are covered and which pieces are left, however that came about
 move     a placement that covers a state's next cell; every tiling has exactly one
-width    how many states are kept after each piece
+width    how many states are kept after each piece near the end; fewer are kept before
 taste    what makes a state good, and which cell is next (taste.py)
 sweep    one run from the empty region. If it never had to drop a state, it has tried everything
 """
 
-import time
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,7 @@ from enumerator.polyhex.beam_kernels import (
     list_moves,
     play,
 )
+from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.growth import growth, placement_numbers
 from enumerator.polyhex.pieces import MAX_ORDER
 from enumerator.polyhex.placements import NONE, Flags, Ints, Placements
@@ -36,6 +36,8 @@ MAX_OPENINGS = 32
 MAX_LEVEL_BYTES = 1 << 25
 MAX_HISTORY_MOVES = 1 << 24
 STATES_BETWEEN_CLOCKS = 2048
+MIN_WIDTH = 20
+ENDGAME_CELLS = 70
 
 
 class Sweep(NamedTuple):
@@ -59,8 +61,8 @@ class Beam:
             MAX_HISTORY_MOVES // min(len(puzzle.pieces), len(table.cells)),
         )
 
-    def sweep(self, taste: Taste, width: int, most_pieces: int, deadline: float) -> Sweep:
-        """Look for a tiling of at most `most_pieces`. Raises TimeoutError at the deadline."""
+    def sweep(self, taste: Taste, width: int, most_pieces: int, clock: Clock) -> Sweep:
+        """Look for a tiling of at most `most_pieces`. Raises OutOfTime."""
         states, exhaustive = self.start, True
         history: list[tuple[Ints, Ints]] = []
         waiting = [np.ones(len(self.orders))]
@@ -70,7 +72,8 @@ class Beam:
                 parents, placements = self._moves_of_kind(states, self.scarce[len(history)])
             else:
                 allowed = self._affordable(states, most_pieces - len(history))
-                parents, placements, dropped = self._best_moves(states, taste, allowed, width, deadline)
+                tapered = min(self.max_width, _tapered(width, int(np.count_nonzero(states.boards[0]))))
+                parents, placements, dropped = self._best_moves(states, taste, allowed, tapered, clock)
                 exhaustive &= not dropped
             states = States(states.boards[parents], states.stocks[parents])
             play(self.rules, states, placements)
@@ -104,15 +107,14 @@ class Beam:
         return allowed
 
     def _best_moves(
-        self, states: States, taste: Taste, allowed: Flags, width: int, deadline: float
+        self, states: States, taste: Taste, allowed: Flags, width: int, clock: Clock
     ) -> tuple[Ints, Ints, bool]:
         """The states and placements of the best moves, and whether any other was dropped."""
         room = 3 * width + 2 * len(self.rules.nodes)
         moves = Moves(np.empty(room), np.empty(room, np.int32), np.empty(room, np.int32))
         done, count, floor, dropped = 0, 0, HOPELESS / 2, False
         while done < len(allowed):
-            if time.monotonic() > deadline:
-                raise TimeoutError
+            clock.check()
             stop = min(len(allowed), done + STATES_BETWEEN_CLOCKS)
             done, count = list_moves(self.rules, taste, states, allowed, done, stop, floor, moves, count)
             if count > (width if done == len(allowed) else 2 * width):
@@ -122,6 +124,11 @@ class Beam:
                 for column in moves:
                     column[:count] = column[best]
         return moves.state[:count], moves.placement[:count], dropped
+
+
+def _tapered(width: int, empty: int) -> int:
+    """Nearly all dead ends come with the last dozen pieces, so that is where width pays."""
+    return max(MIN_WIDTH, int(width * min(1, ENDGAME_CELLS / empty) ** 2))
 
 
 def _joined(puzzle: Puzzle, table: Placements) -> Ints:

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.jit import kernel
-from enumerator.polyhex.growth import AFTER, BORDER, BORDER_END, FIRST_SLOT, SHAPE, SLOT, STEP
-from enumerator.polyhex.pieces import MAX_ORDER
 from enumerator.polyhex.placements import NONE, Flags, Ints
 
 EMPTY, UNSHADED, SIDES = 128, 64, 63
 # What a cell is worth that no piece can cover. Any score below half of it marks a dead end.
 HOPELESS = -1e12
+
+# The columns of a node in growth.py's tree. From BORDER on come the cells round the polyhex, each as
+# 256 * step + a bit for each side that it turns to the polyhex.
+SLOT, STEP, AFTER, SHAPE, FIRST_SLOT, BORDER_END, BORDER = range(7)
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
@@ -74,7 +76,7 @@ def list_moves(
     bonus, worth, rank, delay, luck = taste
     boards, stocks = states
     scores, parents, placements = moves
-    path = np.zeros(MAX_ORDER, np.int64)
+    path = np.zeros(allowed.shape[1], np.int64)
     for state in range(start, stop):
         if count + len(nodes) > len(scores):
             return state, count

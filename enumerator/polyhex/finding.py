@@ -1,24 +1,34 @@
 """Finds one tiling, or proves that there is none, or says that the time ran out."""
 
-import math
 import time
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.polyhex.beam import Beam
 from enumerator.polyhex.checker import fault_in
+from enumerator.polyhex.clock import Clock, OutOfTime
 from enumerator.polyhex.obstacles import area_obstacle, placement_obstacle, without_sealed_cells
-from enumerator.polyhex.placements import placements
+from enumerator.polyhex.placements import NONE, placements
 from enumerator.polyhex.puzzle import Piece, Placed, Puzzle
 from enumerator.polyhex.taste import Tastes
 
 LEARNING_WIDTH = 60
-LESSONS_A_ROUND = 5
+LESSONS_A_ROUND = 2
 FIRST_WIDTH = 250
-EXAGGERATION = 1.5
+# No sweep could use more.
+LAST_WIDTH = 1 << 32
+
+# Where sweeps this wide fail, tilings are rare or absent, and a depth-first search takes turns with them.
+STUBBORN_WIDTH = 20_000
+WIDTH_A_STEP = 1_500
+MAX_EXHAUSTED_CELLS = 300
+MAX_EXHAUSTING_SECONDS = 1e6
+
+# A moment of depth-first search gives a tiling, or no pieces if there is none, or None if it cannot yet say.
+Step = list[Placed] | None
 
 
 class Finding(NamedTuple):
@@ -42,15 +52,15 @@ def find_tiling(puzzle: Puzzle, seconds: float = 60.0, seed: int = 0) -> Finding
     if reason := area_obstacle(puzzle):
         return Finding("none", None, False, 0.0, reason)
     _compile()
-    began = time.monotonic()
+    began, clock = time.monotonic(), Clock(seconds)
     table = without_sealed_cells(placements(puzzle))
     if reason := placement_obstacle(puzzle, table):
         return Finding("none", None, False, time.monotonic() - began, reason)
     best, finished = None, True
     try:
-        for numbers in _ever_fewer(puzzle, Beam(puzzle, table), seed, began + seconds):
-            best = tuple(sorted(table.placed(numbers)))
-    except TimeoutError:
+        for tiling in _ever_fewer(puzzle, Beam(puzzle, table), seed, clock):
+            best = tuple(sorted(tiling))
+    except OutOfTime:
         finished = False
     spent = time.monotonic() - began
     if best is None and finished:
@@ -62,36 +72,63 @@ def find_tiling(puzzle: Puzzle, seconds: float = 60.0, seed: int = 0) -> Finding
     return Finding("found", best, puzzle.fewest and finished, spent)
 
 
-def _ever_fewer(puzzle: Puzzle, beam: Beam, seed: int, deadline: float) -> Iterator[list[int]]:
+def _ever_fewer(puzzle: Puzzle, beam: Beam, seed: int, clock: Clock) -> Iterator[list[Placed]]:
     """One tiling, if there is any; with `fewest`, then each with fewer pieces until none can have."""
     tastes = Tastes(beam, seed)
     largest_first = sorted((piece.order for piece in puzzle.pieces), reverse=True)
     needed = 1 + sum(area < len(puzzle.region) for area in accumulate(largest_first))
     most_pieces = len(puzzle.pieces)
-    while most_pieces >= needed and (tiling := _search(beam, tastes, most_pieces, deadline)):
-        yield tiling
-        if not puzzle.fewest:
+    while most_pieces >= needed:
+        tiling = _settle(beam, tastes, most_pieces, _depth_first(puzzle, most_pieces, clock), clock)
+        if tiling:
+            yield tiling
+        if not tiling or not puzzle.fewest:
             return
         most_pieces = len(tiling) - 1
 
 
-def _search(beam: Beam, tastes: Tastes, most_pieces: int, deadline: float) -> list[int] | None:
-    """Narrow sweeps that learn, then one twice as wide as the last, and so on until one settles it."""
+def _settle(
+    beam: Beam, tastes: Tastes, most_pieces: int, depth_first: Iterator[Step], clock: Clock
+) -> list[Placed]:
+    """A tiling, or no pieces if there is none. Narrow sweeps that learn come between ever wider ones."""
     width = FIRST_WIDTH
     while True:
-        for _ in range(LESSONS_A_ROUND):
-            sweep = beam.sweep(tastes.draw(1), LEARNING_WIDTH, most_pieces, deadline)
+        for learning in [True] * LESSONS_A_ROUND + [False]:
+            taste = tastes.draw(exaggerated=not learning)
+            sweep = beam.sweep(taste, LEARNING_WIDTH if learning else width, most_pieces, clock)
             if sweep.tiling or sweep.exhaustive:
-                return sweep.tiling
-            tastes.learn(sweep.waiting)
-        sweep = beam.sweep(tastes.draw(EXAGGERATION), width, most_pieces, deadline)
-        if sweep.tiling or sweep.exhaustive:
-            return sweep.tiling
-        width = min(2 * width, beam.max_width)
+                return beam.table.placed(sweep.tiling or [])
+            if learning:
+                tastes.learn(sweep.waiting)
+        if width >= STUBBORN_WIDTH:
+            for verdict in islice(depth_first, width // WIDTH_A_STEP):
+                if verdict is not None:
+                    return verdict
+        width = min(width * 8 // 5, LAST_WIDTH)
+
+
+def _depth_first(puzzle: Puzzle, most_pieces: int, clock: Clock) -> Iterator[Step]:
+    """The search that counting uses, which tries everything far sooner. No steps if it could never end."""
+    if len(puzzle.region) > MAX_EXHAUSTED_CELLS:
+        return
+    # Late, since few puzzles get this far.
+    from enumerator.polyhex.problem import Problem
+
+    problem = Problem(puzzle, "auto", most_pieces if puzzle.fewest else None, clock)
+    if problem.search.seconds > MAX_EXHAUSTING_SECONDS:
+        return
+    for batch in problem.search.tilings(0, 1):
+        clock.check()
+        if len(batch):
+            options = batch[0][batch[0] != NONE]
+            yield problem.placements.placed(problem.search.searcher.cover.placement[options])
+            return
+        yield None
+    yield []
 
 
 @cache
 def _compile() -> None:
     cell = (0, 0)
     puzzle = Puzzle(frozenset([cell]), (Piece("H1", (cell,)),), use="some")
-    next(_ever_fewer(puzzle, Beam(puzzle, placements(puzzle)), 0, math.inf))
+    next(_ever_fewer(puzzle, Beam(puzzle, placements(puzzle)), 0, Clock()))

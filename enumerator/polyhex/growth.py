@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.grid import Cell, neighbours, normal
+from enumerator.polyhex.beam_kernels import AFTER, BORDER, SHAPE
 from enumerator.polyhex.pieces import MAX_ORDER
 from enumerator.polyhex.placements import NONE, Ints, Placements
 
-# The columns of a node. After them come the cells round the polyhex, each as 256 * step + the sides that
-# it turns to the polyhex, as bits.
-SLOT, STEP, AFTER, SHAPE, FIRST_SLOT, BORDER_END, BORDER = range(7)
 COLUMNS = BORDER + 2 * MAX_ORDER + 4
 
 

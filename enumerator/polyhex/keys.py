@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
 from enumerator.errors import InputError
@@ -22,7 +23,8 @@ class Keys:
         self, table: Mapping[str, Any], known: Sequence[str], source: str, text: str = "", start: int = 0
     ) -> None:
         self.source, self.start = source, start
-        self.text = text
+        # Only ever searched for a line number, which a comment would mislead.
+        self.text = re.sub("#.*", "", text)
         self.values: dict[str, Any] = {}
         for spelling, value in table.items():
             key = str(spelling).strip().lower()
@@ -50,7 +52,7 @@ class Keys:
     def find(self, pattern: str, start: int, nth: int = 0) -> int | None:
         """Where in the file a match of the pattern ends."""
         matches = re.compile(pattern, re.IGNORECASE | re.MULTILINE).finditer(self.text, start)
-        return next((match.end() for index, match in enumerate(matches) if index == nth), None)
+        return next((match.end() for match in islice(matches, nth, None)), None)
 
     @contextmanager
     def blaming(self, key: str, word: object = "") -> Iterator[None]:

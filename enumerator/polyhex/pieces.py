@@ -61,6 +61,7 @@ NICKNAMES = {
     "wave": "S4",
     "arch": "U4",
     "propeller": "Y4",
+    "holed": "hex71",
 }
 
 
@@ -109,7 +110,7 @@ def piece_named(name: str, flip: bool = True) -> Piece:
     A mirror image's name means the piece itself where the two cannot be told apart.
     """
     spelling = name.strip().lower()
-    known = _spellings(MAX_ORDER if spelling.startswith("hex") else MAX_ORDER - 1)
+    known = _spellings()
     if spelling in known:
         return known[spelling]
     if piece := known.get(spelling.removesuffix(MIRROR_SUFFIX)):
@@ -124,6 +125,6 @@ def _mirror_image(piece: Piece) -> Piece:
 
 
 @cache
-def _spellings(up_to_order: int) -> dict[str, Piece]:
-    by_name = {piece.name.lower(): piece for piece in pieces_of_orders(range(1, up_to_order + 1))}
+def _spellings() -> dict[str, Piece]:
+    by_name = {piece.name.lower(): piece for piece in pieces_of_orders(range(1, MAX_ORDER + 1))}
     return by_name | {nickname: by_name[name.lower()] for nickname, name in NICKNAMES.items()}

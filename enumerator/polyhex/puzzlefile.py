@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +50,9 @@ def load_puzzle(file_or_name: str | os.PathLike[str]) -> Puzzle:
 
 def parse_puzzle(text: str, source: str = "puzzle") -> Puzzle:
     """The puzzle in TOML text. Raises InputError that names `source`, the line and the cause."""
+    # Two slips that TOML refuses, though their meaning is plain: pasted no-break spaces, and True or FALSE.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
+    text = re.sub(r"(?im)^[ \t]*\w+[ \t]*=[ \t]*(true|false)\b", lambda match: match[0].lower(), text)
     return _puzzle(Keys(parse_toml(text, source), PUZZLE_KEYS, source, text))
 
 

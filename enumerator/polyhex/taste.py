@@ -5,20 +5,24 @@ off earns a bonus, until all are laid equally soon. Wide sweeps exaggerate the b
 awkward pieces while there is still room to choose.
 """
 
+from collections import Counter
+
 import numpy as np
 
-from enumerator.grid import centre
+from enumerator.grid import Shape, centre, neighbours
 from enumerator.polyhex.beam import Beam
 from enumerator.polyhex.beam_kernels import EMPTY, HOPELESS, SIDES, UNSHADED, Floats, Taste
 from enumerator.polyhex.placements import NONE
 
 # What an empty cell costs, in the units of the bonuses. Found by trial on benchmarks/finding.py.
-CLOSED_SIDE = 0.3
+CLOSED_SIDE = 0.35
 DEAD_END = 0.5
-NECK = 0.3
 SHADED = 0.3
 ISOLATED = 2.0
+# How far luck sways a score, and what goes into the first guess at a piece's bonus.
 LUCK = 0.05
+RARITY = 0.35
+NOTCH = 0.3
 
 # Ranks are in hundredths of a cell. Each open side puts a cell off as if it lay one cell further on.
 RANKS_A_CELL = 100
@@ -31,20 +35,21 @@ class Tastes:
     def __init__(self, beam: Beam, seed: int) -> None:
         self.random = np.random.default_rng(seed)
         self.lessons = 0
-        self.bonus = np.zeros(len(beam.orders))
+        self.bonus = _first_guess(beam)
         # Where pieces are left over, no order has to keep pace with the others.
         self.groups = np.unique(beam.orders * (beam.surplus > 0), return_inverse=True)[1]
         self.worth = _worth()
-        self.delay = np.array([RANKS_A_CELL * _open_sides(b) if b & EMPTY else NEVER for b in range(256)])
+        delays = [RANKS_A_CELL * _open_sides(byte) if byte & EMPTY else NEVER for byte in range(256)]
+        self.delay = np.array(delays, np.int32)
         self.neighbours = [[cell for cell in row if cell != NONE] for row in beam.joined.tolist()]
         left, top = min(beam.table.cells)
         self.points = np.array([centre((q - left, r - top)) for q, r in beam.table.cells]) / 3**0.5
         self.parts = self._parts()
 
-    def draw(self, exaggeration: float) -> Taste:
+    def draw(self, exaggerated: bool) -> Taste:
+        exaggeration = self.random.uniform(1.5, 3) if exaggerated else 1
         luck = self.random.normal(0, LUCK, len(self.points))
-        rank, delay = self._ranks().astype(np.int32), self.delay.astype(np.int32)
-        return Taste(self.bonus * exaggeration, self.worth, rank, delay, luck)
+        return Taste(self.bonus * exaggeration, self.worth, self._ranks().astype(np.int32), self.delay, luck)
 
     def learn(self, waiting: Floats) -> None:
         usual = np.bincount(self.groups, waiting) / np.bincount(self.groups)
@@ -97,6 +102,19 @@ class Tastes:
         return parts
 
 
+def _first_guess(beam: Beam) -> Floats:
+    """Pieces with few placements are awkward, and so are those with deep notches."""
+    places = np.bincount(beam.table.kind, minlength=len(beam.orders))
+    notches = np.array([_notches(piece.cells) for piece in beam.table.kinds])
+    guess: Floats = NOTCH * notches - RARITY * np.log1p(places)
+    return guess
+
+
+def _notches(cells: Shape) -> int:
+    touches = Counter(other for cell in cells for other in neighbours(cell) if other not in cells)
+    return sum(max(0, sides - 2) for sides in touches.values())
+
+
 def _open_sides(byte: int) -> int:
     return (byte & SIDES).bit_count()
 
@@ -104,9 +122,8 @@ def _open_sides(byte: int) -> int:
 def _worth() -> Floats:
     worth = np.zeros((2, 256))
     for byte in range(EMPTY, 256):
-        sides, count = byte & SIDES, _open_sides(byte)
-        openings = (sides & ~(sides << 1 | sides >> 5)).bit_count()
-        cost = CLOSED_SIDE * (6 - count) + DEAD_END * (count == 1) + NECK * max(0, openings - 1)
+        count = _open_sides(byte)
+        cost = CLOSED_SIDE * (6 - count) + DEAD_END * (count == 1)
         worth[:, byte] = SHADED * bool(byte & UNSHADED) - cost
         if count == 0:
             worth[:, byte] += HOPELESS, -ISOLATED
