@@ -22,6 +22,9 @@ from enumerator.ninehex.silhouettes import Bytes, Graph, Indices, explore
 
 Row = NDArray[np.unsignedinteger[Any]]
 
+# Each type to try, and the furthest distance that it is trusted with. Outcomes must fit in 15 bits.
+_WIDTHS = ((np.uint8, 253), (np.uint16, 32_000))
+
 
 class Table(NamedTuple):
     graph: Graph
@@ -50,10 +53,8 @@ def search(reading: Reading, removed: int) -> Table:
     graph = goal_graph(reading, removed)
     labellings = Labellings(reading.cover, removed)
     home = goal(reading, removed)
-    # A byte a position is nearly always enough. Outcomes are stored in 15 bits, which sets the last limit.
-    for kind, limit in ((np.uint8, 253), (np.uint16, 32_000)):
-        unreached = np.iinfo(kind).max
-        distances = np.full((graph.size, labellings.count), unreached, kind)
+    for kind, limit in _WIDTHS:
+        distances = np.full((graph.size, labellings.count), np.iinfo(kind).max, kind)
         distances[0, labellings.column(home._silhouette, home._numbered)] = 0
         gathers = _gathers(graph, labellings, distances.itemsize)
         _settle(distances, graph.first, graph.targets, graph.shuffles, *gathers)

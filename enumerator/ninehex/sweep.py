@@ -88,7 +88,7 @@ class SweepJob(Job):
 
         def tables() -> Iterator[pa.Table]:
             for cover in covers:
-                outcomes = _outcomes(Reading(self.box, cover, self.rest))
+                outcomes = all_outcomes(Reading(self.box, cover, self.rest))
                 rows.append(_summary(self.box, cover, outcomes))
                 if self.keep_tables:
                     table = verdict.starts_table(outcomes)
@@ -141,7 +141,7 @@ def sample(box: Box, rest: str, size: int, seed: int) -> list[Cover]:
     return list(found)
 
 
-def _outcomes(reading: Reading) -> starts.Outcomes:
+def all_outcomes(reading: Reading) -> starts.Outcomes:
     return np.array([starts.outcomes(reading, removed, search(reading, removed)) for removed in HEXAGONS])
 
 

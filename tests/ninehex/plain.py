@@ -1,0 +1,36 @@
+"""Slow and obvious ways to get what the kernels get."""
+
+from hypothesis import strategies as st
+
+from enumerator.grid import neighbours
+from enumerator.ninehex.position import after, geometry, goal
+from enumerator.ninehex.reading import REST_RULES, Box, Reading, load_box
+
+LINE = Box(tuple((q, 0) for q in range(-4, 5)))
+TAILED = Box(((0, -1), (1, -1), (-1, 0), (1, 0), (0, 0), (-1, 1), (0, 1), (2, 0), (3, 0)))
+TWO_ROWS = Box(((-4, 0), (-3, 0), (-2, 0), (-1, 0), (0, 0), (-4, 1), (-3, 1), (-2, 1), (-1, 1)))
+
+
+def breadth_first(reading, removed):
+    distances = {goal(reading, removed): 0}
+    queue = list(distances)
+    for position in queue:
+        for ends in geometry(position).moves(position._silhouette):
+            following = after(position, *ends)
+            if following not in distances:
+                distances[following] = distances[position] + 1
+                queue.append(following)
+    return distances
+
+
+@st.composite
+def grown_boxes(draw):
+    cells = [(0, 0)]
+    while len(cells) < 9:
+        cells.append(draw(st.sampled_from([n for cell in cells for n in neighbours(cell) if n not in cells])))
+    return Box(tuple(cells))
+
+
+boxes = st.sampled_from([load_box("diamond"), load_box("staggered")]) | grown_boxes()
+covers = st.tuples(*[st.integers(0, 5)] * 9)
+readings = st.builds(Reading, boxes, covers, st.sampled_from(REST_RULES))
