@@ -8,11 +8,23 @@ from enumerator.errors import HexhaustError, InputError
 if TYPE_CHECKING:
     from enumerator.ninehex.position import Move, Position, Solution
     from enumerator.ninehex.tablebase import Tablebase, open_tablebase
+    from enumerator.polyhex.api import PolyhexPuzzle, Tiling, TilingCount
 
-__all__ = ["HexhaustError", "InputError", "Move", "Position", "Solution", "Tablebase", "open_tablebase"]
+__all__ = [
+    "HexhaustError",
+    "InputError",
+    "Move",
+    "PolyhexPuzzle",
+    "Position",
+    "Solution",
+    "Tablebase",
+    "Tiling",
+    "TilingCount",
+    "open_tablebase",
+]
 
 # Imported when first asked for, so that a command loads only what it uses.
-_HOMES = ("ninehex.position", "ninehex.tablebase")
+_HOMES = ("ninehex.position", "polyhex.api", "ninehex.tablebase")
 
 
 def __getattr__(name: str) -> Any:
