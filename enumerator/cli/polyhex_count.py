@@ -1,4 +1,4 @@
-"""`hexhaust polyhex count`, `run`, `estimate` and `show`: all the tilings of a puzzle."""
+"""`hexhaust polyhex count`, `run`, `estimate` and `tilings`: all the tilings of a puzzle."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Db, Out, Workers, save, show
+from enumerator.cli.polyhex_solve import check_picture_file, wants_colour
 from enumerator.errors import InputError
 
 app = typer.Typer()
@@ -92,8 +93,8 @@ def estimate(
     show(as_json, asdict(guess), lambda: lines[0] if guess.reason else "\n".join(lines))
 
 
-@app.command("show")
-def show_stored(
+@app.command()
+def tilings(
     puzzle: PuzzleName,
     db: Db = DEFAULT_DATABASE,
     skip: Annotated[int, typer.Option(min=0, help="Pass over this many tilings first.")] = 0,
@@ -108,19 +109,21 @@ def show_stored(
     from enumerator.polyhex.stored import read_tilings, run_of
 
     loaded = load_puzzle(puzzle)
+    if svg:
+        check_picture_file(svg, Path(puzzle))
     stored = run_of(loaded, db)
     total = stored.summary["stored"]
     if skip and skip >= total:
         raise InputError(f"--skip {skip} passes over all the {total:,} stored tilings.")
-    tilings = list(islice(read_tilings(stored, skip), limit))
+    found = list(islice(read_tilings(stored, skip), limit))
     pictures = (
-        f"Tiling {number:,} of {total:,} stored\n{tiling_text(tiling)}"
-        for number, tiling in enumerate(tilings, skip + 1)
+        f"Tiling {number:,} of {total:,} stored\n{tiling_text(tiling, wants_colour())}"
+        for number, tiling in enumerate(found, skip + 1)
     )
-    shown = [[placed._asdict() for placed in tiling] for tiling in tilings]
+    shown = [[placed._asdict() for placed in tiling] for tiling in found]
     show(as_json, {"stored": total, "tilings": shown}, lambda: "\n\n".join(pictures) or "There is no tiling.")
-    if svg and tilings:
-        save(svg, tiling_svg(tilings[0], loaded.name))
+    if svg and found:
+        save(svg, tiling_svg(found[0], loaded.name))
 
 
 def _report(as_json: bool, time_limit: float | None, work: Callable[[], Answer]) -> None:
@@ -147,7 +150,7 @@ def _as_text(answer: Answer) -> str:
     else:
         lines = ["There is no tiling: every case was counted."]
     if answer.get("stored"):
-        lines.append(f"Stored {answer['stored']:,} in {answer['folder']}. `polyhex show` draws them.")
+        lines.append(f"Stored {answer['stored']:,} in {answer['folder']}. `polyhex tilings` draws them.")
     return "\n".join(
         [*lines, f"Took {answer['cpu_seconds']:,.2f} CPU seconds by the {answer['method']} method."]
     )

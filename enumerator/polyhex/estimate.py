@@ -2,15 +2,16 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
-from enumerator.polyhex.counting import CountPlan, plan_of, problems
+from enumerator.polyhex.counting import plan_of, problems
 from enumerator.polyhex.listing import SECONDS_A_VALUE
-from enumerator.polyhex.methods.search import Sample, sample, sample_for
+from enumerator.polyhex.methods.search import Sample, Search, sample, sample_for
 from enumerator.polyhex.placements import area_mismatch
-from enumerator.polyhex.problem import Problem
+from enumerator.polyhex.problem import Counter, Problem
 from enumerator.polyhex.puzzle import Puzzle
 
 # Independent samples, whose spread gives the error.
@@ -46,25 +47,24 @@ def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estim
     problem = next(problems(puzzle, method, Clock()), None)
     if problem is None:
         return Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
-    return estimate_of(problem, plan_of(problem), effort)
+    return estimate_of(problem, problem.search, plan_of(problem).counters, effort)
 
 
-def estimate_of(problem: Problem, plan: CountPlan | None, effort: float) -> Estimate:
-    """Without a plan, the count is priced as a search."""
-    samples = _samples(problem, effort)
+def estimate_of(problem: Problem, search: Search, counters: Sequence[Counter], effort: float) -> Estimate:
+    """From samples of `search`, which prices the listing. The `counters` price the count."""
+    samples = _samples(search, effort, problem.clock)
     tilings, error = _mean_and_error([found.tilings for found in samples])
     search_seconds, search_error = _mean_and_error([found.seconds for found in samples])
     distinct = tilings / len(problem.group)
     cover = problem.cover
     used = cover.area / (cover.orders @ cover.copies / cover.copies.sum())
     writing = float(cover.copies.sum()) * SECONDS_A_VALUE / len(problem.group)
-    counters = plan.counters if plan else (problem.search,)
     return Estimate(
         tilings=tilings,
         error=error,
         distinct=distinct,
         method=counters[0].method,
-        cpu_seconds=sum(search_seconds if one is problem.search else one.seconds for one in counters),
+        cpu_seconds=sum(search_seconds if one is search else one.seconds for one in counters),
         listing_seconds=search_seconds + tilings * writing,
         seconds_error=search_error + error * writing,
         disk_bytes=distinct * float(used) * BYTES_A_PIECE,
@@ -72,17 +72,17 @@ def estimate_of(problem: Problem, plan: CountPlan | None, effort: float) -> Esti
     )
 
 
-def _samples(problem: Problem, effort: float) -> list[Sample]:
-    searcher, first = problem.search.searcher, problem.search.sample
+def _samples(search: Search, effort: float, clock: Clock) -> list[Sample]:
+    searcher, first = search.searcher, search.sample
     if first.exhaustive:
         return [first]
     if first.spent * 2 < effort / MIN_SAMPLES:
-        first = sample_for(searcher, effort / MIN_SAMPLES, problem.clock)
+        first = sample_for(searcher, effort / MIN_SAMPLES, clock)
     if first.exhaustive:
         return [first]
     # The first only sets the size: it was picked for looking cheap, which would bias the mean.
     count = min(MAX_SAMPLES, max(2, round(effort / first.spent)))
-    return [sample(searcher, first.population, problem.clock, seed) for seed in range(1, count + 1)]
+    return [sample(searcher, first.population, clock, seed) for seed in range(1, count + 1)]
 
 
 def _mean_and_error(values: list[float]) -> tuple[float, float]:

@@ -31,7 +31,7 @@ MOST_SECONDS_UNASKED = 48 * 3600.0
 MOST_OF_FREE_DISK = 0.7
 MOST_REMOTE_BYTES_UNASKED = 1e12
 # The share of a job's predicted time that goes on estimating it, and the cap on that.
-ESTIMATE_SHARE, MOST_EFFORT = 0.03, 1.0
+ESTIMATE_SHARE, MOST_EFFORT = 0.005, 1.0
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ class _Launch:
     def count(self, problem: Problem) -> Json:
         plan = plan_of(problem)
         if plan.seconds > SHORT_SECONDS:
-            guess = estimate_of(problem, plan, _effort(plan.seconds))
+            search = problem.first_search if plan.method == "frontier" else problem.search
+            guess = estimate_of(problem, search, plan.counters, _effort(plan.seconds))
             tell(f"{wording.tilings_of(guess)}\n{wording.counting_of(guess)}")
             self._refuse_if_endless(guess.cpu_seconds, "`polyhex estimate` gives an estimate instead")
         if self._is_short(plan.seconds) and self.request.database is None:
@@ -92,7 +93,7 @@ class _Launch:
 
     def listing(self, problem: Problem, limit: int | None) -> Json:
         plan = listing_of(problem)
-        guess = estimate_of(problem, None, _effort(plan.search.seconds))
+        guess = estimate_of(problem, plan.search, [plan.search], _effort(plan.search.seconds))
         share = min(1.0, limit / guess.distinct) if limit and guess.distinct else 1.0
         seconds, size = share * guess.listing_seconds, share * guess.disk_bytes
         if seconds > SHORT_SECONDS:

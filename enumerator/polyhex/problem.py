@@ -28,7 +28,7 @@ METHODS = ("auto", "bitboard", "dlx", "frontier")
 
 # Shares of a search's predicted time that may go on tuning it, and on a graph that may not be used.
 TUNING_SHARE, GRAPH_SHARE = 0.1, 0.3
-MAX_TUNING_SECONDS = 0.6
+MAX_TUNING_SECONDS = 0.5
 MIN_TRIAL_SECONDS = 1.5e-3
 MIN_GRAPH_SECONDS = 0.012
 MAX_SWEEPS, MAX_KEYS = 5, 9
@@ -70,7 +70,7 @@ class Problem:
     @cached_property
     def search(self) -> Search:
         """The fastest search that was found, with its symmetry broken."""
-        best = self._first_search
+        best = self.first_search
         seconds = min(MAX_TUNING_SECONDS, TUNING_SHARE * best.seconds)
         trial = seconds / (len(self._keys) + len(self._sweeps))
         if best.method == "dlx" or trial < MIN_TRIAL_SECONDS or best.seconds > HOPELESS_SECONDS:
@@ -90,7 +90,7 @@ class Problem:
         if self.method == "frontier":
             return self._fastest_frontier(covers, math.inf)
         if self.method == "auto":
-            seconds = self._first_search.seconds
+            seconds = self.first_search.seconds
             with suppress(DoesNotFit):
                 if GRAPH_SHARE * seconds > MIN_GRAPH_SECONDS:
                     frontier = self._fastest_frontier(covers, GRAPH_SHARE * seconds)
@@ -127,7 +127,8 @@ class Problem:
         return Search(searcher, sample_for(searcher, seconds, self.clock))
 
     @cached_property
-    def _first_search(self) -> Search:
+    def first_search(self) -> Search:
+        """The likeliest search, untuned."""
         cover = self._cover(0, self._keys[0])
         if self.method != "dlx":
             try:
@@ -152,7 +153,7 @@ class Problem:
         if OTHER_GRAPHS_WORTH_SECONDS < best.seconds < HOPELESS_SECONDS:
             for cover in covers:
                 with suppress(DoesNotFit):
-                    other = Frontier(cover, self.clock, min(MAX_TUNING_SECONDS, best.seconds / 100))
+                    other = Frontier(cover, self.clock, min(MAX_TUNING_SECONDS, best.seconds / 200))
                     best = other if other.seconds < best.seconds else best
         return best
 

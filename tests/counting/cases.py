@@ -45,8 +45,8 @@ def random_puzzle(seed):
         spare = rng.choices(pool, k=rng.randint(1, 3))
         made = replace(made, pieces=(*made.pieces, *spare), use="some", fewest=rng.random() < 0.4)
     elif rng.random() < 0.25:
-        other = rng.choice(pieces_of_orders([made.pieces[0].order], flip))
-        made = replace(made, pieces=(other, *made.pieces[1:]))
+        others = (rng.choice(pieces_of_orders([piece.order], flip)) for piece in made.pieces)
+        made = replace(made, pieces=tuple(others), zones=())
     return made
 
 

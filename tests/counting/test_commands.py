@@ -1,4 +1,4 @@
-"""`polyhex count`, `run`, `estimate` and `show`, as a user runs them."""
+"""`polyhex count`, `run`, `estimate` and `tilings`, as a user runs them."""
 
 import json
 import subprocess
@@ -32,22 +32,22 @@ def test_a_small_count_never_loads_ray(tmp_path):
     assert "numba" in modules and "ray" not in modules
 
 
-def test_run_and_show(tmp_path):
+def test_run_and_read_back(tmp_path):
     file, db = write(tmp_path, "hexagon 4", [3, 4]), tmp_path / "db"
     output, modules = imported_by("polyhex", "run", file, "--out", db)
     assert "147,480" in output and "Stored 12,290" in output and "ray" not in modules
 
-    shown = hexhaust_json("polyhex", "show", file, "--db", db, "--skip", 12288, "--limit", 5)
+    shown = hexhaust_json("polyhex", "tilings", file, "--db", db, "--skip", 12288, "--limit", 5)
     assert (shown["stored"], len(shown["tilings"])) == (12290, 2)
     for tiling in shown["tilings"]:
         placed = [Placed(one["piece"], tuple(map(tuple, one["cells"]))) for one in tiling]
         assert fault_in(load_puzzle(file), placed) is None
 
-    output, modules = imported_by("polyhex", "show", file, "--db", db, "--svg", tmp_path / "one.svg")
+    output, modules = imported_by("polyhex", "tilings", file, "--db", db, "--svg", tmp_path / "one.svg")
     assert "Tiling 1 of 12,290" in output and "Y4" in output
     assert not {"ray", "numba"} & modules
     assert "<svg" in (tmp_path / "one.svg").read_text()
-    assert "12,290" in hexhaust("polyhex", "show", file, "--db", db, "--skip", 12290, code=2).stderr
+    assert "12,290" in hexhaust("polyhex", "tilings", file, "--db", db, "--skip", 12290, code=2).stderr
 
 
 def test_shards_on_ray_store_the_same_tilings(tmp_path):

@@ -50,8 +50,8 @@ class Bitboard:
             seconds=moves * (SECONDS_A_MOVE + SECONDS_A_WORD * self._tables.leaves.shape[1]),
             overhead=moves * SECONDS_A_SAMPLED_MOVE,
             children=children,
-            parent=children[:, PARENT].astype(np.int32),
-            option=children[:, OPTION].astype(np.int32),
+            parent=children[:, PARENT].view(np.int64),
+            option=children[:, OPTION].view(np.int64),
         )
 
     def tilings(self, share: Share) -> Iterator[Ints]:

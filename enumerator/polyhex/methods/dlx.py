@@ -10,7 +10,8 @@ branching on it is what keeps identical pieces from being told apart.
 """
 
 from collections.abc import Iterator
-from typing import ClassVar
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numba import int64
@@ -33,14 +34,23 @@ DEPTH, DEALT, SPARE, UPDATES = range(4)
 
 UPDATES_A_CALL = 10_000_000
 OPTIONS_A_CALL = 1_000_000
-SECONDS_AN_UPDATE = 6e-9
+SECONDS_AN_UPDATE, SECONDS_AN_UNCACHED_UPDATE = 6e-9, 2.5e-8
+CACHED_LINKS = 500_000
 
 Longs = NDArray[np.int64]
 
 
+class _Walk(NamedTuple):
+    links: Ints
+    items: Ints
+    options: Ints
+    state: Longs
+    chosen: Ints  # [depth]: an entry
+
+
 class DancingLinks:
     method: ClassVar[str] = "dlx"
-    first_population: ClassVar[int] = 2
+    first_population: ClassVar[int] = 1
 
     def __init__(self, cover: Cover) -> None:
         # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
@@ -56,28 +66,35 @@ class DancingLinks:
 
     def generation(self, nodes: Ints) -> Generation:
         complete = np.zeros(len(nodes), np.bool_)
-        births = np.empty((len(nodes) * int(self._items[:, SIZE].max()), 2), np.int32)
-        state = self._state()
-        count, updates = _births(self._links, self._items, self._options, state, nodes, complete, births)
+        births = np.empty((len(nodes) * int(self._items[: self.cover.cells, SIZE].max()), 2), np.int32)
+        walk = self._sampling
+        walk.state[UPDATES] = 0
+        count, updates = _births(*walk, nodes, complete, births)
         parent, entry = births[:count].T
+        pace = SECONDS_AN_UPDATE if len(self._links) < CACHED_LINKS else SECONDS_AN_UNCACHED_UPDATE
         return Generation(
             complete=complete,
-            seconds=updates * SECONDS_AN_UPDATE,
-            overhead=float(state[UPDATES] - updates + count * nodes.shape[1]) * SECONDS_AN_UPDATE,
+            seconds=updates * pace,
+            overhead=float(walk.state[UPDATES] - updates + count * nodes.shape[1]) * pace,
             children=np.concatenate([nodes[parent], entry[:, None]], axis=1),
             parent=parent,
             option=self._options[entry, NUMBER],
         )
 
     def tilings(self, share: Share) -> Iterator[Ints]:
-        links, items, state = self._links.copy(), self._items.copy(), self._state()
-        chosen = np.full(self.cover.depth + 2, NONE, np.int32)
-        while state[DEPTH] >= 0:
-            found = np.empty((1 + OPTIONS_A_CALL // len(chosen), self.cover.depth), np.int32)
-            yield found[: _search(links, items, self._options, state, chosen, *share, found)]
+        walk = self._new_walk()
+        while walk.state[DEPTH] >= 0:
+            found = np.empty((1 + OPTIONS_A_CALL // len(walk.chosen), self.cover.depth), np.int32)
+            yield found[: _search(*walk, *share, found)]
 
-    def _state(self) -> Longs:
-        return np.array([0, 0, self.cover.spare or 0, 0], np.int64)
+    @cached_property
+    def _sampling(self) -> _Walk:
+        return self._new_walk()
+
+    def _new_walk(self) -> _Walk:
+        state = np.array([0, 0, self.cover.spare or 0, 0], np.int64)
+        chosen = np.full(self.cover.depth + 2, NONE, np.int32)
+        return _Walk(self._links.copy(), self._items.copy(), self._options, state, chosen)
 
 
 def _taken_items(cover: Cover) -> tuple[Ints, int]:
@@ -244,18 +261,28 @@ def _births(
     items: Ints,
     options: Ints,
     state: Longs,
+    chosen: Ints,
     nodes: Ints,
     complete: NDArray[np.bool_],
     births: Ints,
 ) -> tuple[int, int]:
-    """List the nodes' children as (node, entry). Returns how many, and the updates of each last step."""
-    count = updates = shared = 0
+    """List the nodes' children as (node, entry). Returns how many, and the updates of each last step.
+
+    The links are left at the last node, since the next one will have most of its ancestors.
+    """
+    count = updates = 0
     depth = nodes.shape[1]
     for node in range(len(nodes)):
+        shared = 0
+        while shared < min(state[DEPTH], depth - 1) and chosen[shared] == nodes[node, shared]:
+            shared += 1
+        for step in range(state[DEPTH] - 1, shared - 1, -1):
+            _put_back(links, items, options, state, int64(chosen[step]))
         for step in range(shared, depth):
-            before = state[UPDATES]
-            _take(links, items, options, state, int64(nodes[node, step]))
+            before, chosen[step] = state[UPDATES], nodes[node, step]
+            _take(links, items, options, state, int64(chosen[step]))
             updates += (state[UPDATES] - before) * (step == depth - 1)
+        state[DEPTH] = depth
         item = _scarcest(items)
         complete[node] = item == len(items) - 1
         entry = _next_entry(links, items, options, state, item)
@@ -263,10 +290,4 @@ def _births(
             births[count, 0], births[count, 1] = node, entry
             count += 1
             entry = _next_entry(links, items, options, state, entry)
-        # Neighbours in the list have most of their ancestors in common.
-        shared = 0
-        while node + 1 < len(nodes) and shared < depth and nodes[node, shared] == nodes[node + 1, shared]:
-            shared += 1
-        for step in range(depth - 1, shared - 1, -1):
-            _put_back(links, items, options, state, int64(nodes[node, step]))
     return count, updates

@@ -32,7 +32,8 @@ INNER = LANE_BITS + 3
 LARGEST_MODULUS = 1 << 63
 # Subsets of outer labels differ in cost, so each share of the work gets at least 2**5 of them.
 SUBSET_BITS_A_SHARE = 5
-SECONDS_AN_EDGE = 5e-9
+# A pass slows down as the counts that it must keep at hand outgrow the cache.
+SECONDS_AN_EDGE, SECONDS_AN_UNCACHED_EDGE, CACHED_STATES = 6e-9, 1.5e-8, 50_000
 SECONDS_A_LEAF = 1e-4
 SECONDS_A_BUILT_EDGE = 1e-7
 # Far more than rounding can take from a sum of positive floats with at most 2**26 terms.
@@ -110,7 +111,8 @@ class Frontier:
         for dropped in range(outer + 1):
             graph = self._without(graph, labels[dropped - 1 : dropped] if dropped else [])
             moduli = math.ceil(math.log2(min(graph.paths, 1e300) + 2) / 63)
-            leaf = SECONDS_A_LEAF + len(graph.target) * (passes * moduli + 2) * SECONDS_AN_EDGE
+            pace = SECONDS_AN_EDGE if graph.longest_edge < CACHED_STATES else SECONDS_AN_UNCACHED_EDGE
+            leaf = SECONDS_A_LEAF + len(graph.target) * (passes * moduli + 2) * pace
             seconds += math.comb(outer, dropped) * leaf
         return seconds
 

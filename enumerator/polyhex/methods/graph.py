@@ -22,9 +22,9 @@ from enumerator.polyhex.placements import Flags, Ints
 
 # As an index it reads the last entry, which every table of labels keeps for it.
 FREE = -1
-MAX_EDGES = 40_000_000
+MAX_EDGES = 25_000_000
 # Edges that wait for their targets to be numbered are whole nodes, and take most of the memory.
-MAX_WAITING_BYTES = 500_000_000
+MAX_WAITING_BYTES = 300_000_000
 
 
 class Graph(NamedTuple):

@@ -44,8 +44,8 @@ class Generation(NamedTuple):
     seconds: float  # that a search would spend on them
     overhead: float  # seconds that only a sample spends
     children: Nodes
-    parent: Ints  # [child]
-    option: Ints  # [child]
+    parent: NDArray[np.integer]  # [child]
+    option: NDArray[np.integer]  # [child]
 
 
 class Searcher(Protocol):
