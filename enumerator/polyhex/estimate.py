@@ -2,16 +2,15 @@
 
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
-from enumerator.polyhex.counting import plan_of, problems
+from enumerator.polyhex.counting import CountPlan, plan_of, problems
 from enumerator.polyhex.listing import SECONDS_A_VALUE
 from enumerator.polyhex.methods.search import Sample, Search, sample, sample_for
 from enumerator.polyhex.placements import area_mismatch
-from enumerator.polyhex.problem import Counter, Problem
+from enumerator.polyhex.problem import Problem
 from enumerator.polyhex.puzzle import Puzzle
 
 # Independent samples, whose spread gives the error.
@@ -47,11 +46,13 @@ def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estim
     problem = next(problems(puzzle, method, Clock()), None)
     if problem is None:
         return Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
-    return estimate_of(problem, problem.search, plan_of(problem).counters, effort)
+    return estimate_of(problem, plan_of(problem), effort)
 
 
-def estimate_of(problem: Problem, search: Search, counters: Sequence[Counter], effort: float) -> Estimate:
-    """From samples of `search`, which prices the listing. The `counters` price the count."""
+def estimate_of(problem: Problem, plan: CountPlan | None, effort: float, tuned: bool = True) -> Estimate:
+    """Without a plan, the count is priced as a search. Only a `tuned` search prices a listing fairly."""
+    search = problem.search if tuned else problem.first_search
+    counters = plan.counters if plan else (search,)
     samples = _samples(search, effort, problem.clock)
     tilings, error = _mean_and_error([found.tilings for found in samples])
     search_seconds, search_error = _mean_and_error([found.seconds for found in samples])

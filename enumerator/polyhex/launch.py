@@ -79,8 +79,7 @@ class _Launch:
     def count(self, problem: Problem) -> Json:
         plan = plan_of(problem)
         if plan.seconds > SHORT_SECONDS:
-            search = problem.first_search if plan.method == "frontier" else problem.search
-            guess = estimate_of(problem, search, plan.counters, _effort(plan.seconds))
+            guess = estimate_of(problem, plan, _effort(plan.seconds), tuned=plan.method != "frontier")
             tell(f"{wording.tilings_of(guess)}\n{wording.counting_of(guess)}")
             self._refuse_if_endless(guess.cpu_seconds, "`polyhex estimate` gives an estimate instead")
         if self._is_short(plan.seconds) and self.request.database is None:
@@ -93,7 +92,7 @@ class _Launch:
 
     def listing(self, problem: Problem, limit: int | None) -> Json:
         plan = listing_of(problem)
-        guess = estimate_of(problem, plan.search, [plan.search], _effort(plan.search.seconds))
+        guess = estimate_of(problem, None, _effort(plan.search.seconds))
         share = min(1.0, limit / guess.distinct) if limit and guess.distinct else 1.0
         seconds, size = share * guess.listing_seconds, share * guess.disk_bytes
         if seconds > SHORT_SECONDS:
