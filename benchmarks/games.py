@@ -26,21 +26,15 @@ def verdict(is_met: bool) -> str:
 
 
 def time_solver() -> None:
-    print(f"game solve hexagons, the whole command (target: under {SOLVE_TARGET} s)")
     with tempfile.TemporaryDirectory() as folder:
-        # An empty cache for the first run, which the second finds filled.
-        environment = {"XDG_CACHE_HOME": folder}
-        for label in ("compiling", "compiled"):
-            command = [sys.executable, "-m", "enumerator", "game", "solve", "hexagons"]
-            began, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run(
-                [*command, "--out", f"{folder}/{label}"], env=environment, check=True, capture_output=True
-            )
-            wall, cpu = (
-                time.perf_counter() - began,
-                sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before,
-            )
-            print(f"  {label:<10}{wall:5.1f} s wall {cpu:5.1f} s CPU  {verdict(wall < SOLVE_TARGET)}")
+        command = [sys.executable, "-m", "enumerator", "game", "solve", "hexagons", "--out", folder]
+        began = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        wall, cpu = time.perf_counter() - began, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    print(
+        f"game solve hexagons, the whole command: {wall:.1f} s, {cpu:.1f} CPU s."
+        f" Under {SOLVE_TARGET} s: {verdict(wall < SOLVE_TARGET)}"
+    )
 
 
 def play(name: str, opponent: str, seed: int, seconds: list[float]) -> Match:

@@ -17,10 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.ninehex.geometry import Geometry, Placement, geometry_of
+from enumerator.ninehex.geometry import Geometry, Placement, geometry_of, halves
 from enumerator.ninehex.position import goal, pieces
 from enumerator.ninehex.reading import Reading
-from enumerator.ninehex.silhouettes import explore
 
 Ints = NDArray[np.int64]
 
@@ -72,21 +71,19 @@ class Rules:
 
     def __init__(self, geometry: Geometry, start: Iterable[int]) -> None:
         self.geometry = geometry
-        self.graph = graph = explore(geometry, [sum(1 << half for half in start)])
-        bits = np.unpackbits(graph.words.astype("<u8").view(np.uint8), axis=1, bitorder="little")
-        self.standing = np.nonzero(bits)[1].reshape(-1, 16)
-        self.sides = np.array([side_bit(half) for half in geometry.placements])[self.standing]
-        self.next_row = graph.targets.astype(np.int64)
-        _, rows = spans(graph.first, np.arange(graph.size))
-        self.source = self.sides[rows, graph.shuffles >> 4]
-        self.target = self.sides[self.next_row, graph.shuffles & 15]
+        self.rows, edges = _silhouette_graph(geometry, sum(1 << half for half in start))
+        rows, self.next_row, source, target = np.array(edges, np.int64).reshape(-1, 4).T.copy()
+        self.first = np.searchsorted(rows, np.arange(len(self.rows) + 1))
+        side_of = np.array([side_bit(half) for half in geometry.placements])
+        self.standing = np.array([halves(silhouette) for silhouette in self.rows])
+        self.sides, self.source, self.target = side_of[self.standing], side_of[source], side_of[target]
         other_side = np.where(self.target & SIDES // 3, self.target << 1, self.target >> 1)
         self.partner = other_side & self.sides.sum(axis=1)[self.next_row]
-        self.movable = np.zeros(graph.size, np.int64)
+        self.movable = np.zeros(len(self.rows), np.int64)
         np.bitwise_or.at(self.movable, rows, self.source)
 
     def moves(self, row: Ints, numbered: Ints, frozen: Ints) -> Moved:
-        edge, origin = spans(self.graph.first, row)
+        edge, origin = spans(self.first, row)
         free = self.source[edge] & frozen[origin] == 0
         edge, origin = edge[free], origin[free]
         source, target, partner = self.source[edge], self.target[edge], self.partner[edge]
@@ -112,22 +109,37 @@ class Rules:
         return origin, reached
 
 
+def _silhouette_graph(geometry: Geometry, start: int) -> tuple[dict[int, int], list[tuple[int, ...]]]:
+    """Each silhouette's row, and each move's two rows and two placements.
+
+    The graph is so small that plain Python lists it sooner than Numba could compile `explore`.
+    """
+    rows, queue = {start: 0}, [start]
+    edges: list[tuple[int, ...]] = []
+    for row, silhouette in enumerate(queue):
+        for source, target in geometry.moves(silhouette):
+            reached = silhouette ^ (1 << source | 1 << target)
+            if rows.setdefault(reached, len(queue)) == len(queue):
+                queue.append(reached)
+            edges.append((row, rows[reached], source, target))
+    return rows, edges
+
+
 class Solution:
     """`keys` holds every reachable state in order, and `turns` the value of each, or DRAW."""
 
     def __init__(self, reading: Reading) -> None:
         start = pieces(goal(reading, REMOVED))
         self.rules = Rules(geometry_of(reading.box, "spaces"), start)
-        self._rows = {self.rules.graph.silhouette(row): row for row in range(self.rules.graph.size)}
         self.start = self.key(start, (), 0)
         self.keys = reachable(self.rules, self.start)
         self.turns = work_backwards(len(self.keys), *list_turns(self.rules, self.keys))
 
-    def key(self, halves: dict[int, int], frozen: Iterable[int], stage: int) -> int:
-        """`halves` has the number on the half at each placement, and `frozen` lists placements."""
+    def key(self, numbers: dict[int, int], frozen: Iterable[int], stage: int) -> int:
+        """`numbers` has the number on the half at each placement, and `frozen` lists placements."""
         placements = self.rules.geometry.placements
-        row = self._rows[sum(1 << half for half in halves)]
-        numbered = sum(side_bit(placements[half]) for half, number in halves.items() if number)
+        row = self.rules.rows[sum(1 << half for half in numbers)]
+        numbered = sum(side_bit(placements[half]) for half, number in numbers.items() if number)
         held = 0 if stage == FORMED else sum(side_bit(placements[half]) for half in frozen)
         return int(pack(row, numbered, held, stage))
 

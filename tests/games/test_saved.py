@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from enumerator.errors import InputError
+from enumerator.games.match import Match
+from enumerator.games.saved import SavedGame
+
+
+def new_game(path):
+    return SavedGame.create(Match("hex-nut"), ["human", "search"], 5, path)
+
+
+def test_a_saved_game_is_read_back(tmp_path):
+    game = new_game(tmp_path / "game.json")
+    game.match.play("H1 3,-1")
+    game.save()
+    loaded = SavedGame.load(game.path)
+    assert (loaded.match.moves, loaded.players, loaded.seed) == (["H1 3,-1"], ["human", "search"], 5)
+    assert list(tmp_path.iterdir()) == [game.path]
+
+
+def test_a_new_game_never_takes_an_existing_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = new_game(None), new_game(None)
+    assert (first.path.name, second.path.name) == ("hex-nut-1.json", "hex-nut-2.json")
+    with pytest.raises(InputError, match="exists already"):
+        new_game(first.path)
+    with pytest.raises(InputError, match="Cannot save"):
+        new_game(tmp_path / "missing" / "game.json")
+
+
+def test_a_game_resumed_twice_keeps_both_lines_of_play(tmp_path):
+    path = new_game(tmp_path / "game.json").path
+    games = {move: SavedGame.load(path) for move in ("H1 3,-1", "H1 3,-2")}
+    for move, game in games.items():
+        game.match.play(move)
+        game.save()
+    for move, game in games.items():
+        assert SavedGame.load(game.path).match.moves == [move]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": None}, "not a saved game"),
+        ({"format": 2}, "format 2"),
+        ({"seed": "x"}, "seed"),
+        ({"players": ["human"]}, "for 2 players"),
+        ({"players": ["human", "perfect"]}, "not a player"),
+        ({"moves": ["H1 3,-1", "I2 9,9 9,10"]}, "Move 2 is not legal.*two edges"),
+    ],
+)
+def test_a_damaged_file_is_explained(tmp_path, change, message):
+    path = new_game(tmp_path / "game.json").path
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(InputError, match=message):
+        SavedGame.load(path)

@@ -1,0 +1,106 @@
+"""Sessions in process, with typed lines as input; then the commands themselves."""
+
+import io
+import json
+import signal
+import subprocess
+
+import pytest
+
+from enumerator.cli.game_session import Session
+from enumerator.errors import HexhaustError
+from enumerator.games.match import GAMES, Match
+from enumerator.games.saved import SavedGame
+from tests.command import COMMAND, hexhaust, hexhaust_json
+
+
+@pytest.fixture
+def session(tmp_path, monkeypatch, capsys):
+    def run(name, players, *lines):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        game = SavedGame.create(Match(name), players.split(), 0, tmp_path / "game.json")
+        Session(game).play()
+        return SavedGame.load(game.path).match, capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_computers_play_to_the_end(session, name):
+    match, shown = session(name, "greedy random")
+    assert match.state.result().sentence() in shown
+
+
+def test_a_move_is_picked_by_its_cells_or_from_a_list(session):
+    # In an empty tray, cells 1 to 8 are the top row and 85 is the centre.
+    match, shown = session("penta-play", "human human", "1 2 3 4 5", "j5 85", "", "b", "y", "pieces")
+    assert match.moves[0] == "I5 0,-7 1,-7 2,-7 3,-7 4,-7"
+    assert match.moves[1].startswith("J5") and "0,0" in match.moves[1].split()
+    assert shown.count("1 of 60: J5") == 2 and "2 of 60: J5" in shown
+
+
+def test_mistakes_are_explained_and_cost_nothing(session):
+    lines = ["undo", "y", "zebra", "999", "H1 1", "H1 31", "1 3 5 7 9", "I2 31", "H1 I2"]
+    match, shown = session("hex-nut", "human human", *lines)
+    assert match.moves == []
+    for words in (
+        "no move to take",
+        "First type",
+        "zebra",
+        "no cell 999",
+        "(two edges)",
+        "(overlap)",
+        "(shape)",
+    ):
+        assert words in shown
+
+
+def test_a_hint_can_be_played_and_undo_takes_back_the_reply_too(session):
+    match, _ = session("hex-nut", "human greedy", "H1 3,-1", "hint", "y", "undo")
+    assert (len(match.moves), match.moves[0]) == (2, "H1 3,-1")
+
+
+def test_hexagons_shows_what_turns_are_worth_and_a_loss_can_be_taken_back(session):
+    match, shown = session("hexagons", "human perfect", "hint", "1", "1", "undo", "undo", "NW:6-5 6-5")
+    for words in ("loses in 4 turns", "Player 2 wins", "reconstruction"):
+        assert words in shown
+    assert (len(match.moves), match.moves[0]) == (2, "NW:6-5 6:6-5")
+
+
+def test_a_game_that_cannot_be_saved_is_printed(tmp_path, monkeypatch):
+    game = SavedGame.create(Match("hex-nut"), ["human", "human"], 0, tmp_path / "game.json")
+    game.path.unlink()
+    tmp_path.rmdir()
+    monkeypatch.setattr("sys.stdin", io.StringIO("H1 3,-1\n"))
+    with pytest.raises(HexhaustError, match="H1 3,-1"):
+        Session(game).play()
+
+
+def test_a_game_survives_ctrl_c_and_the_end_of_input_and_is_replayed(tmp_path):
+    path = tmp_path / "game.json"
+    command = [*COMMAND, "game", "play", "hex-nut", "--players", "human,human,human", "--save", path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    # A shell's background jobs ignore Ctrl-C, and pass that on.
+    with subprocess.Popen(
+        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes
+    ) as game:
+        print("I2 3,-1 3,-2", file=game.stdin, flush=True)
+        assert any(line.startswith("Player 2 (human) to move") for line in game.stdout)
+        game.send_signal(signal.SIGINT)
+        assert f"hexhaust game resume {path}" in game.stdout.read()
+    assert game.returncode == 0
+    hexhaust("game", "resume", path, "--players", "human,greedy,random", input="")
+    assert len(json.loads(path.read_text())["moves"]) == 3
+    assert hexhaust("game", "replay", path, input="").stdout.count(" plays ") == 3
+
+
+def test_solve_stores_a_table_that_verify_and_sql_see(tmp_path):
+    answer = hexhaust_json("game", "solve", "hexagons", "--cover", "E,W,E,W,E,W,E,W,E", "--out", tmp_path)
+    query = "select outcome, turns from hexagons where turns_played = 0"
+    assert hexhaust_json("sql", query, "--db", tmp_path) == [{"outcome": "win", "turns": 3}]
+    assert (answer["winner"], answer["turns"]) == ("first", 3)
+    hexhaust("verify", tmp_path)
+
+
+def test_only_hexagons_is_solved():
+    assert "Only hexagons" in hexhaust("game", "solve", "hex-nut", code=2).stderr
