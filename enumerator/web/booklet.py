@@ -1,0 +1,50 @@
+"""The routes of the booklet tab. A name is looked up in the catalogue, and is never a file."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
+from enumerator.polyhex import catalogue
+from enumerator.polyhex.booklet.readings import SECTIONS
+from enumerator.web.asking import Json
+
+Name = Annotated[str, Query(max_length=100)]
+
+
+def routes() -> APIRouter:
+    router = APIRouter(prefix="/api/booklet")
+
+    @router.get("")
+    def contents() -> Json:
+        return {"sections": SECTIONS, "entries": [_summary(entry) for entry in catalogue.entries()]}
+
+    @router.get("/entry")
+    def details(name: Name) -> Json:
+        entry = catalogue.lookup(name)
+        return _summary(entry) | {
+            "answer": entry.answer.sentence() if entry.answer else "No answer is stored.",
+            "cells": len(entry.puzzle.region),
+            "pieces": [piece.name for piece in entry.puzzle.pieces],
+            "use": entry.puzzle.use,
+        }
+
+    @router.get("/picture")
+    def picture(name: Name, tiled: bool = False) -> Response:
+        """The stored tiling if it is asked for and there is one, or else the empty region."""
+        entry = catalogue.lookup(name)
+        tiling = entry.answer.tiling if tiled and entry.answer else None
+        drawing = tiling_svg(tiling, entry.name) if tiling else puzzle_svg(entry.puzzle)
+        return Response(drawing, media_type="image/svg+xml")
+
+    return router
+
+
+def _summary(entry: catalogue.Entry) -> Json:
+    return {
+        "name": entry.name,
+        "section": entry.section,
+        "basis": entry.basis,
+        "note": entry.note,
+        "status": entry.answer.status if entry.answer else None,
+    }

@@ -1,0 +1,118 @@
+"""Turns away, before any route sees them, requests for another site and requests that are too large."""
+
+import asyncio
+import json
+import re
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 64 * 1024
+MAX_ADDRESS_BYTES = 2048
+BODY_SECONDS = 10
+
+SAFETY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+    # Escaped to ASCII, since a message may quote text that UTF-8 cannot hold.
+    return Response(json.dumps({"error": message}), status, headers, "application/json")
+
+
+class Guard:
+    """`host` is the name or address that the server was told to listen on."""
+
+    def __init__(self, app: ASGIApp, host: str) -> None:
+        self._app = app
+        self._everywhere = is_wildcard(host)
+        self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
+        if self._everywhere:
+            self._names.add(socket.gethostname().lower())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(SAFETY_HEADERS)
+            await send(message)
+
+        try:
+            self._check_head(scope)
+            unread = [await _whole_body(receive)]
+        except HTTPException as fault:
+            # Closing the connection spares us the rest of the body.
+            await refusal(fault.status_code, fault.detail, {"Connection": "close"})(
+                scope, receive, send_safely
+            )
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, receive_again, send_safely)
+
+    def _check_head(self, scope: Scope) -> None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        if not self._is_ours(host):
+            raise HTTPException(400, "The Host header does not name this server.")
+        if headers.get("origin", host).lower().split("://")[-1] != host:
+            raise HTTPException(403, "This server answers only its own page.")
+        if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
+            raise HTTPException(414, "The address is too long.")
+        length = headers.get("content-length", "0")
+        if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_BODY_BYTES:
+            raise _too_large()
+
+    def _is_ours(self, host: str) -> bool:
+        """Any port will do, for tunnels. Another site can point its name at us, but not a bare address."""
+        written = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([^:]+))(?::[0-9]{1,5})?", host)
+        name = (written[1] or written[2]) if written else ""
+        with suppress(ValueError):
+            if self._everywhere and ip_address(name):
+                return True
+        return name in self._names
+
+
+def is_wildcard(host: str) -> bool:
+    try:
+        return ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+async def _whole_body(receive: Receive) -> Message:
+    """Counted as it comes, because a chunked body does not state its length."""
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while True:
+                message = await receive()
+                body += message.get("body", b"")
+                if len(body) > MAX_BODY_BYTES:
+                    raise _too_large()
+                if not message.get("more_body"):
+                    return {**message, "body": bytes(body)}
+    except TimeoutError:
+        raise HTTPException(408, "The request came too slowly.") from None
+
+
+def _too_large() -> HTTPException:
+    return HTTPException(413, f"A request may hold at most {MAX_BODY_BYTES:,} bytes.")

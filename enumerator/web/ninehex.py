@@ -1,0 +1,99 @@
+"""The routes of the Nine-Hex tab."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from enumerator.errors import HexhaustError, InputError
+from enumerator.ninehex.answers import position_named
+from enumerator.ninehex.contests import Setter
+from enumerator.ninehex.position import goal, replay
+from enumerator.ninehex.reading import CAVEAT
+from enumerator.ninehex.tablebase import Tablebase, open_tablebase
+from enumerator.web.asking import Json
+from enumerator.web.shapes import board_json, slide_json
+
+
+class SharedTables:
+    """Lends the tables to one thread at a time. They may be made after the server has started."""
+
+    def __init__(self, database: str) -> None:
+        self._database, self._lock = database, Lock()
+        self._tables: Tablebase | None = None
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Tablebase]:
+        with self._lock:
+            self._tables = self._tables or open_tablebase(self._database)
+            try:
+                yield self._tables
+            except InputError:
+                raise
+            except (HexhaustError, OSError):
+                # The files may have been damaged, and may be mended: open them afresh next time.
+                self._tables = None
+                raise
+
+
+def routes(database: str) -> APIRouter:
+    router, shared = APIRouter(prefix="/api/ninehex"), SharedTables(database)
+
+    @router.get("")
+    def about() -> Json:
+        try:
+            with shared.borrowed() as tables:
+                return _about(tables)
+        except (HexhaustError, OSError) as error:
+            return {"missing": str(error)}
+
+    @router.get("/position")
+    def position(
+        start: Annotated[str, Query(max_length=100)],
+        removed: Annotated[int | None, Query(ge=1, le=9)] = None,
+    ) -> Json:
+        with shared.borrowed() as tables:
+            return _view(tables, start, removed)
+
+    @router.get("/random")
+    def random_start(moves: Annotated[int | None, Query(ge=1, le=10_000)] = None) -> Json:
+        """With no number of moves, each start that takes any is as likely as the next."""
+        with shared.borrowed() as tables:
+            starts = _starts_by_moves(tables)
+            if not starts:
+                raise InputError("No start of this reading can be solved, but for the goal.")
+            length = moves or random.choices(list(starts), list(starts.values()))[0]
+            (problem,) = Setter(tables, 1, random.getrandbits(64), None).of_length(length)
+        return {"arrangement": problem.arrangement, "removed": problem.solution.start.removed}
+
+    return router
+
+
+def _starts_by_moves(tables: Tablebase) -> dict[int, int]:
+    counts = enumerate(tables.verdict()["starts_by_moves"])
+    return {moves: starts for moves, starts in counts if moves and starts}
+
+
+def _about(tables: Tablebase) -> Json:
+    return {"reading": str(tables._reading), "caveat": CAVEAT, "lengths": list(_starts_by_moves(tables))}
+
+
+def _view(tables: Tablebase, start: str, removed: int | None) -> Json:
+    position = position_named(tables, start, removed)
+    solution = tables.solve(position)
+    return {
+        "id": str(position),
+        "removed": position.removed,
+        "status": solution.status,
+        "left": len(solution.moves) if solution.status == "solvable" else None,
+        "board": board_json(position),
+        "goal": board_json(goal(tables._reading, position.removed)),
+        "slides": [
+            slide_json(position, move)
+            | {"leads_to": str(replay(position, [move])[1]), "best": move in solution.moves[:1]}
+            for move in position.moves()
+        ],
+    }

@@ -1,0 +1,85 @@
+"""The routes of the tab on which a region is painted and solved."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from enumerator.draw.palette import ORDER_COLOURS
+from enumerator.draw.polyhex_layout import colours
+from enumerator.polyhex.finding import find_tiling
+from enumerator.polyhex.pieces import MAX_ORDER, pieces_of_orders
+from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.puzzlefile import puzzle_from_keys, puzzle_text
+from enumerator.web.asking import Gate, Json, Question, Words
+from enumerator.web.shapes import piece_json
+
+MAX_CELLS = 1000
+MAX_PIECES = 200
+MAX_SECONDS = 60
+SOLVES_AT_ONCE = 2
+SMALL_ORDERS = [1, 2, 3, 4]
+
+EXAMPLES: dict[str, Json] = {
+    "Hexagon of trihexes and tetrahexes": {"shape": "hexagon 4", "orders": [3, 4]},
+    "Parallelogram of tetrahexes": {"shape": "parallelogram 4 7", "orders": [4]},
+    "Triangle of tetrahexes": {"shape": "triangle 7", "orders": [4]},
+    "Parallelogram of pentahexes": {"shape": "parallelogram 10 11", "orders": [5]},
+    "Ring of all 34 Hexnut pieces": {"shape": "ring 8 3", "set": "hexnut"},
+}
+
+Pair = Annotated[list[Annotated[int, Field(ge=-1000, le=1000)]], Field(min_length=2, max_length=2)]
+
+
+class Painted(Question):
+    cells: Annotated[list[Pair], Field(max_length=MAX_CELLS)]
+    pieces: Annotated[list[Words], Field(max_length=MAX_PIECES)]
+    use: Literal["all", "some", "fewest"] = "all"
+    apart: bool = False
+    seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] = 10
+
+    def keys(self) -> Json:
+        use = {"fewest": True} if self.use == "fewest" else {"use": self.use}
+        return {"cells": self.cells, "pieces": self.pieces, "apart": SMALL_ORDERS * self.apart} | use
+
+
+def routes() -> APIRouter:
+    router, gate = APIRouter(prefix="/api/paint"), Gate(SOLVES_AT_ONCE, "searches")
+
+    @router.get("")
+    def about() -> Json:
+        examples = {title: puzzle_from_keys(keys) for title, keys in EXAMPLES.items()}
+        return {
+            "pieces": [
+                piece_json(Placed(*piece), ORDER_COLOURS[piece.order])
+                for piece in pieces_of_orders(range(1, MAX_ORDER + 1))
+            ],
+            "examples": [
+                {
+                    "title": title,
+                    "cells": sorted(puzzle.region),
+                    "pieces": [name for name, _ in puzzle.pieces],
+                }
+                for title, puzzle in examples.items()
+            ],
+        }
+
+    @router.post("/solve")
+    def solve(painted: Painted) -> Json:
+        puzzle = puzzle_from_keys(painted.keys(), "Your puzzle")
+        with gate.place():
+            finding = find_tiling(puzzle, painted.seconds)
+        tiling = finding.tiling or ()
+        return {
+            "status": finding.status,
+            "reason": finding.reason,
+            "minimal": finding.minimal,
+            "seconds": finding.seconds,
+            "tiling": [
+                piece_json(placed, colour) | {"cells": placed.cells}
+                for placed, colour in zip(tiling, colours(tiling), strict=True)
+            ],
+            "file": puzzle_text(puzzle),
+        }
+
+    return router

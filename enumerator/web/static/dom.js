@@ -1,0 +1,52 @@
+// Builds elements. Text only ever becomes a text node or an attribute, never markup.
+
+export const byId = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** The tone, "good", "bad" or "open", adds a colour to what the words already say. */
+export function say(element, words, tone = "") {
+  element.textContent = words;
+  element.dataset.tone = tone;
+}
+
+/** Where a pointer event happened, in a picture's own units. */
+export function pointerAt(picture, event) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  return [x, y];
+}
+
+/** Runs `actions[key]` for a key pressed in the element. Letters are named in lower case. */
+export function onKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+export function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}

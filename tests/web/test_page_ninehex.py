@@ -1,0 +1,177 @@
+import math
+import re
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from enumerator.ninehex.tablebase import open_tablebase
+from tests.web.conftest import PHONE, on_screen, serving
+
+START = "213456789"
+EIGHT = "Half 8 at space 8"
+
+
+@pytest.fixture(scope="module")
+def free_site(parallel_db):
+    with serving(parallel_db) as address:
+        yield address
+
+
+def view_of(page):
+    """What the server says of the position in the address bar."""
+    page.wait_for_selector("#ninehex[aria-busy=false] #board .half")
+    site, position = page.url.split("#ninehex/")
+    return page.request.get(f"{site}api/ninehex/position?start={position}").json()
+
+
+def way_on_screen(page, view, slide):
+    (half,) = (half for half in view["board"]["halves"] if half["at"] == slide["from"])
+    x, y = (sum(lengths) / 4 for lengths in zip(*half["corners"], strict=True))
+    return [on_screen(page, "#board", x + dx, y + dy) for dx, dy in slide["route"]]
+
+
+def click(page, way):
+    page.mouse.click(*way[0])
+    if page.locator("#board .target").count():
+        page.mouse.click(*way[-1])
+
+
+def drag(page, way):
+    page.mouse.move(*way[0])
+    page.mouse.down()
+    page.mouse.move(*way[-1], steps=3)
+    page.mouse.up()
+
+
+def swipe(page, way):
+    finger = page.context.new_cdp_session(page)
+    for kind, points in [("Start", way[:1]), *(("Move", [point]) for point in way[1:]), ("End", [])]:
+        touches = [{"x": x, "y": y} for x, y in points]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+
+
+@pytest.mark.parametrize("where", ["site", "free_site"])
+def test_each_gesture_makes_the_slide_that_is_meant(request, visit, where):
+    page = visit(request.getfixturevalue(where), has_touch=True)
+    view = view_of(page)
+    shortest, *_, longest = sorted(view["slides"], key=lambda slide: len(slide["route"]))
+    for gesture, slide in ((click, shortest), (click, longest), (drag, shortest), (swipe, longest)):
+        gesture(page, way_on_screen(page, view, slide))
+        expect(page.locator("#made")).to_have_text("1")
+        assert view_of(page)["id"] == slide["leads_to"]
+        page.click("#undo")
+        expect(page.locator("#made")).to_have_text("0")
+
+
+def test_a_short_drag_is_no_move(visit, site):
+    page = visit(site)
+    view = view_of(page)
+    (x, y), *_ = way_on_screen(page, view, view["slides"][0])
+    drag(page, [(x, y), (x, y + 20)])
+    assert view_of(page)["id"] == view["id"]
+
+
+def test_the_keyboard_chooses_among_places_to_rest(visit, free_site):
+    page = visit(free_site)
+    view = view_of(page)
+    page.locator("#board .movable").first.focus()
+    for key in ("ArrowRight", "Enter", "Escape"):
+        page.keyboard.press(key)
+    expect(page.locator("#board .target")).to_have_count(0)
+    for key in ("Enter", "ArrowLeft"):
+        page.keyboard.press(key)
+    target = page.locator(".target:focus").get_attribute("aria-label")
+    page.keyboard.press("Enter")
+    expect(page.locator("#made")).to_have_text("1")
+    (slide,) = (slide for slide in view["slides"] if slide["leads_to"] == view_of(page)["id"])
+    assert target == f"Slide to {slide['place']}"
+    expect(page.locator("#board .movable:focus")).to_have_count(1)
+    page.keyboard.press("u")
+    expect(page.locator("#made")).to_have_text("0")
+
+
+def test_each_tab_fits_a_phone_and_names_its_controls(visit, site):
+    page = visit(site, **PHONE)
+    expect(page.locator("footer")).to_contain_text("reconstruction")
+    for tab in ("booklet", "paint", "games", "ninehex"):
+        page.tap(f"nav [href='#{tab}']")
+        page.wait_for_selector(f"#{tab} :is(.half, .pieces button, .gallery img):visible")
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+        outline = page.locator("main").aria_snapshot()
+        controls = re.findall(
+            r"- '?(?:button|textbox|searchbox|combobox|checkbox|application)(.?.?)", outline
+        )
+        assert set(controls) == {' "'}, outline
+
+
+def test_a_hint_brings_the_goal_closer_and_a_link_keeps_the_position(visit, site, default_db):
+    tables = open_tablebase(default_db)
+    best = tables.distance(tables.start(START))
+    page = visit(site, f"#ninehex/{START}")
+    expect(page.locator("#left")).to_have_text(str(best))
+    expect(page.locator("#reading")).to_contain_text("reconstruction")
+    page.click("#hint")
+    expect(page.locator("#puzzle-status")).to_have_text("Hint: slide half 8 from space 8 to space 9.")
+    page.get_by_role("button", name=EIGHT).press("Enter")
+    expect(page.locator("#left")).to_have_text(str(best - 1))
+    friend = visit(site, page.input_value("#link").removeprefix(f"{site}/"))
+    expect(friend.locator("#left")).to_have_text(str(best - 1))
+    expect(friend.get_by_role("button", name="Half 8 at space 9")).to_be_visible()
+
+
+def test_the_solution_is_watched_along_its_true_path(visit, site):
+    page = visit(site, reduced_motion="no-preference")
+    page.select_option("#length", "4")
+    page.get_by_role("button", name="Random").click()
+    expect(page.locator("#left")).to_have_text("4")
+    view, steps, ends = view_of(page), [], []
+    while slide := next((slide for slide in view["slides"] if slide["best"]), None):
+        steps += pairwise(slide["route"])
+        ends.append(slide["route"][-1])
+        view = page.request.get(f"{site}/api/ninehex/position?start={slide['leads_to']}").json()
+    page.evaluate("""() => {
+        window.seen = [];
+        const note = ({ target, oldValue }) => {
+            const now = target.getAttribute("transform");
+            if (now !== oldValue) seen.push(now.match(/-?[\\d.]+(e-?\\d+)?/g).map(Number));
+        };
+        const watched = { subtree: true, attributeFilter: ["transform"], attributeOldValue: true };
+        new MutationObserver((changes) => changes.forEach(note)).observe(board, watched);
+    }""")
+    page.click("#watch")
+    expect(page.locator("#puzzle-status")).to_have_text("Solved in 4 moves, the fewest possible.")
+    seen = page.evaluate("seen")
+    assert all(end in seen for end in ends) and len(seen) > len(ends)
+    for point in seen:
+        assert any(math.dist(a, point) + math.dist(point, b) < math.dist(a, b) + 1e-6 for a, b in steps)
+
+
+def test_watching_can_be_paused(visit, site):
+    page = visit(site)
+    page.click("#watch")
+    page.get_by_role("button", name="Pause").click()
+    assert 0 < view_of(page)["left"] < 20
+    expect(page.locator("#watch")).to_have_text("Watch solution")
+
+
+def test_bad_starts_are_explained_as_text(visit, site):
+    page = visit(site, "#ninehex/<img src=x>", refusals=2)
+    expect(page.get_by_role("alert")).to_contain_text("not '<'")
+    page.fill("#arrangement", "113456789")
+    page.press("#arrangement", "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("1 is repeated, 2 is missing")
+    expect(page.get_by_role("button", name=EIGHT)).to_be_visible()
+
+
+def test_a_start_that_cannot_be_solved_says_so(visit, free_site, parallel_db):
+    prize = open_tablebase(parallel_db).verdict()["prize_examples"][0]
+    page = visit(free_site, f"#ninehex/{prize}")
+    expect(page.locator("#puzzle-status")).to_contain_text("Unsolvable")
+    expect(page.locator("#watch")).to_be_disabled()
+
+
+def test_without_tables_the_tab_gives_the_command(visit, bare_site):
+    command = visit(bare_site).locator("#no-tables-command")
+    expect(command).to_contain_text("hexhaust ninehex run --out ")
+    expect(command).to_contain_text("<b>no tables")
