@@ -6,6 +6,8 @@ would take days, or fill the disk, is refused unless it is forced.
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,7 +87,8 @@ class _Launch:
         if self._is_short(plan.seconds) and self.request.database is None:
             tilings, distinct = plan.here(self.clock)
             return {"tilings": tilings, "distinct": distinct, "method": plan.method}
-        from enumerator.polyhex.jobs import CountJob
+        with self._off_the_clock():
+            from enumerator.polyhex.jobs import CountJob
 
         specs = plan.shards(self._shards(plan.seconds))
         return self._run(CountJob(self.puzzle, specs, self.clock, plan), plan.seconds)
@@ -99,7 +102,8 @@ class _Launch:
             tell(f"{wording.tilings_of(guess)}\n{wording.listing_of(guess, share)}")
         self._refuse_if_endless(seconds, "--limit stores only some tilings, and `polyhex solve` finds one")
         self._refuse_if_too_large(size * min(1.0, self.clock.left() / max(seconds, 1e-9)))
-        from enumerator.polyhex.jobs import ListJob
+        with self._off_the_clock():
+            from enumerator.polyhex.jobs import ListJob
 
         specs = shard_specs([plan.search], 1 if limit else self._shards(seconds))
         return self._run(ListJob(self.puzzle, specs, self.clock, plan, limit), seconds)
@@ -110,19 +114,22 @@ class _Launch:
         return answer | seconds | ({"reason": reason} if reason else {})
 
     def _run(self, job: "Job", seconds: float) -> Json:
-        from enumerator.runner.driver import run_job
+        request, here = self.request, self._is_short(seconds)
+        with self._off_the_clock():
+            from enumerator.runner.driver import run_job
 
-        request, before = self.request, work_seconds()
-        run = run_job(
-            job,
-            request.database,
-            address=request.address,
-            workers=request.workers,
-            in_process=self._is_short(seconds),
-        )
-        # The shards' own time stands in for this process's, which is mostly start-up.
-        self._began += work_seconds() - before - run.cpu_seconds
+            run = run_job(
+                job, request.database, address=request.address, workers=request.workers, in_process=here
+            )
+        self._began -= run.cpu_seconds
         return run.summary | ({"folder": run.store.address} if request.database else {})
+
+    @contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        """For start-up, and for shards, which time themselves."""
+        before = work_seconds()
+        yield
+        self._began += work_seconds() - before
 
     def _is_short(self, seconds: float) -> bool:
         asked_for_ray = self.request.address or self.request.shards

@@ -11,6 +11,9 @@ from functools import cached_property
 from itertools import chain
 from typing import Protocol
 
+# Numba imports this on a kernel's first call, where it would be timed as work and not as start-up.
+import numpy.ma  # noqa: F401
+
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.cover import Cover, cover_of

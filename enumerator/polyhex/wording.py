@@ -1,6 +1,7 @@
 """Private. Estimates in words, with no more digits than they deserve."""
 
 from enumerator.polyhex.estimate import Estimate
+from enumerator.polyhex.methods.search import HUGE
 from enumerator.runner.machine import describe_bytes
 from enumerator.runner.progress import describe_seconds
 
@@ -32,6 +33,8 @@ def tilings_of(guess: Estimate) -> str:
         return f"Tilings: {guess.tilings:,.0f}, counted: the sample was the whole search."
     if not guess.tilings:
         return "Tilings: the samples met none. That does not show that there are none."
+    if guess.tilings >= HUGE:
+        return f"Tilings: estimated at over {number(HUGE)}."
     line = (
         f"Tilings: estimated at {number(guess.tilings)} +/- {guess.error / guess.tilings:.0%} "
         f"(one standard error), of which about {number(guess.distinct)} are distinct."

@@ -77,3 +77,19 @@ def test_hexahexes_need_several_words():
     by_links = counts(given, "dlx")
     assert by_links[0] > 100
     assert counts(given, "bitboard") == by_links
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"shape": "parallelogram 1 1", "pieces": ["H1"]}, (1, 1)),
+        ({"shape": "parallelogram 2 2", "pieces": ["I4"]}, (0, 0)),
+        ({"shape": "parallelogram 2 2", "pieces": ["I4", "I3", "H1"], "fewest": True}, (0, 0)),
+        ({"shape": "parallelogram 1 3", "orders": [1, 2], "apart": [1, 2]}, (0, 0)),
+        ({"shape": "ring 2 1", "pieces": ["V3", "V3"]}, (3, 1)),
+        ({"shape": "ring 2 1", "pieces": ["I2"] * 3, "flip": False}, (2, 1)),
+    ],
+)
+def test_puzzles_that_can_be_counted_by_eye(keys, expected, method):
+    assert counts(puzzle(**keys), method) == expected
