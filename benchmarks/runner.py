@@ -13,12 +13,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
+from measuring import report
 
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
 
 WORKERS = 2
-FEW, MANY, TIMED = 1_000, 10_000, 80
+FEW, MANY, TIMED = 1_000, 10_000, 120
 ROWS = 1_000
 
 
@@ -79,17 +80,12 @@ def main() -> None:
     growth = many["peak_mb"] / few["peak_mb"] - 1
     ideal = TIMED / WORKERS
     overhead, with_start = (timed["wall"] - timed["start"]) / ideal - 1, timed["wall"] / ideal - 1
-    rows = [
-        (f"{FEW:,} small shards", f"{few['wall']:.1f} s, driver {few['peak_mb']:.0f} MB", "", None),
-        (f"{MANY:,} small shards", f"{many['wall']:.1f} s, driver {many['peak_mb']:.0f} MB", "", None),
-        ("growth of the driver's peak memory", f"{growth:.1%}", "flat: under 10%", growth < 0.1),
-        ("from the call to the first shard", f"{timed['start']:.2f} s", "", None),
-        (f"time lost on {TIMED} shards of 1 s", f"{overhead:.1%}", "under 5%", overhead < 0.05),
-        ("the same, with Ray's start", f"{with_start:.1%}", "", None),
-    ]
-    for name, figure, target, is_met in rows:
-        verdict = "" if is_met is None else "met" if is_met else "MISSED"
-        print(f"{name:<38}{figure:<26}{target:<18}{verdict}".rstrip())
+    for count, run in ((FEW, few), (MANY, many)):
+        report(f"{count:,} small shards", f"{run['wall']:.1f} s, driver {run['peak_mb']:.0f} MB")
+    report("growth of the driver's peak memory", f"{growth:.1%}", "flat: under 10%", growth < 0.1)
+    report("from the call to the first shard", f"{timed['start']:.2f} s")
+    report(f"time lost on {TIMED} shards of 1 s", f"{overhead:.1%}", "under 5%", overhead < 0.05)
+    report("the same, with Ray's start", f"{with_start:.1%}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Joins a running Ray cluster, and checks that it can do the job before any shard starts."""
 
-import logging
 import socket
 import time
 import uuid
@@ -14,6 +13,7 @@ import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.runner.connection import connected
 from enumerator.runner.local_ray import loopback_only
 from enumerator.runner.machine import refuse_if_too_big
 from enumerator.runner.pool import RayPool, result_of, unshared_folder
@@ -30,8 +30,7 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
     """With no address, uses the Ray that the caller has started."""
     with ExitStack() as held:
         if not ray.is_initialized():
-            held.callback(ray.shutdown)
-            _connect(address or "auto")
+            _connect(address or "auto", held)
         nodes = _wait_for_workers()
         memory = work.job.memory_needed()
         largest = max((node["Resources"].get("memory", 0) for node in nodes), default=0)
@@ -41,13 +40,13 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
         yield RayPool(work, partial(_width, workers), backlog, memory=memory, marker=marker)
 
 
-def _connect(address: str) -> None:
+def _connect(address: str, held: ExitStack) -> None:
     with ExitStack() as guards:
         if address != "auto" and _reach(address) in ("127.0.0.1", "localhost", "::1"):
             guards.enter_context(loopback_only())
         try:
-            ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-        except (ConnectionError, RuntimeError, ValueError, ImportError) as error:
+            held.enter_context(connected(address=address))
+        except (ConnectionError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
             raise HexhaustError(f"Cannot join the Ray cluster at {address}: {error}") from None
 
 

@@ -4,7 +4,6 @@ Ray has no settings for this, so private parts of it are replaced while it start
 its version is pinned, and why a test watches every address that a run connects to.
 """
 
-import logging
 import os
 import re
 import secrets
@@ -19,10 +18,11 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import ray
 from ray._private import ray_constants, services, utils
 from ray._private.node import Node
 from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
+
+from enumerator.runner.connection import connected
 
 # Ray ships psutil, and puts it on the path when it is imported.
 import psutil  # type: ignore[import-untyped]  # isort: skip
@@ -70,7 +70,7 @@ def loopback_only() -> Iterator[None]:
 
 @contextmanager
 def lean_nodes() -> Iterator[Callable[[], None]]:
-    """As `loopback_only`, and without the six Python processes a node that only slow its start.
+    """As `loopback_only`, and without the helper processes that only slow its start.
 
     Such nodes have no autoscaler, no metrics and no runtime environments.
     Their processes are killed when the block ends, or sooner by the function that it yields.
@@ -81,8 +81,13 @@ def lean_nodes() -> Iterator[Callable[[], None]]:
     def start_lean_process(command: list[str], *arguments: Any, **options: Any) -> Any:
         if command[0] == services.RAYLET_EXECUTABLE:
             command = _lean_raylet(command, agents_port=unanswered.getsockname()[1])
-        info = start_process(command, *arguments, **options)
-        started.append(info.process)
+        # A SIGTERM to the whole process group is then the driver's alone, which ends the rest in order.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+        try:
+            info = start_process(command, *arguments, **options)
+            started.append(info.process)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         return info
 
     with (
@@ -168,15 +173,6 @@ def local_ray(workers: int) -> Iterator[None]:
         held.enter_context(own_token())
         # Ray's own way waits a second for the raylet, and does not wait for the workers.
         held.enter_context(patch.object(Node, "kill_all_processes", lambda *_, **__: kill_all()))
-        held.callback(ray.shutdown)
-        ray.init(
-            address="local",
-            num_cpus=workers,
-            num_gpus=0,
-            object_store_memory=200 << 20,
-            include_dashboard=False,
-            log_to_driver=False,
-            logging_level=logging.ERROR,
-            _temp_dir=scratch,
-        )
-        yield
+        size = {"num_cpus": workers, "num_gpus": 0, "object_store_memory": 200 << 20}
+        with connected(address="local", include_dashboard=False, _temp_dir=scratch, **size):
+            yield

@@ -6,12 +6,15 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
-import ray  # noqa: F401 (puts psutil on the path)
+import ray
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.claim import plan_record
+from enumerator.runner.connection import connected
 from enumerator.runner.driver import run_job
 from enumerator.runner.read import NoRun, Unfinished, open_run
 from enumerator.runner.records import MANIFEST, PLAN, commit_name
@@ -123,7 +126,13 @@ def hanging_driver(clean, tmp_path, at, place):
             wait_for(lambda: sign.exists() or driver.poll() is not None)
             family = psutil.Process(driver.pid).children(recursive=True)
             assert len(family) >= 3 or place == "here"
+            flags = [flag for process in living(family) for flag in process.cmdline()]
+            scratch = [flag.partition("=")[2] for flag in flags if flag.startswith("--temp_dir=")]
             yield driver, family
+            # A killed driver cannot remove Ray's logs.
+            for folder in scratch:
+                assert driver.wait() == -signal.SIGKILL or not Path(folder).exists()
+                shutil.rmtree(folder, ignore_errors=True)
         finally:
             driver.kill()
             for process in family:
@@ -161,6 +170,25 @@ def test_ctrl_c(puzzle, tmp_path):
     assert "To resume, run the same command again." in said
     assert "Traceback" not in said
     assert_mends(puzzle, tmp_path / "db")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_while_ray_starts_waits_for_it(stop):
+    steps, handler = [], signal.getsignal(stop)
+
+    def start(**_):
+        signal.raise_signal(stop)
+        steps.append("started")
+
+    with (
+        patch.object(ray, "init", start),
+        patch.object(ray, "shutdown", lambda: steps.append("stopped")),
+        pytest.raises(KeyboardInterrupt),
+        connected(),
+    ):
+        steps.append("used")
+    assert steps == ["started", "stopped"]
+    assert signal.getsignal(stop) is handler
 
 
 def test_two_runs_on_one_folder(puzzle, tmp_path, capsys):

@@ -219,12 +219,12 @@ def test_a_ulimit_counts():
         machine.local_workers(2 * 10**8, 1)
 
 
-def test_time_left_waits_for_each_worker_and_ignores_reused_shards(capsys):
-    with patch("time.monotonic", side_effect=[0, 5, 6]):
+def test_time_left_ignores_reused_shards_and_the_warm_up(capsys):
+    with patch("time.monotonic", side_effect=[0, 5, 6, 7, 8]):
         progress = Progress(done=92, total=100, at_a_time=2)
-        progress.advance()
-        progress.advance()
-    assert capsys.readouterr().err == "Shards: 94 of 100 done in 6.0 s, about 18 s left\n"
+        for _ in range(4):
+            progress.advance()
+    assert capsys.readouterr().err == "Shards: 96 of 100 done in 8.0 s, about 4.0 s left\n"
 
 
 def test_the_answer_does_not_depend_on_the_shards(toy, tmp_path):
