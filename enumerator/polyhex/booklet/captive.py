@@ -1,0 +1,78 @@
+"""Finds symmetric shapes that hold each pentahex captive, with the seven tetrahexes all round it.
+
+A captive touches no edge, so it lies in the shape's core: the cells with all six neighbours in the
+shape. Grow each connected symmetric core that has room for every pentahex, and pad it out to 33 cells.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from enumerator.grid import Cell, Shape, Symmetry, canonical, neighbours, orientations, parts, shifted
+from enumerator.polyhex.booklet.shapes import hull
+from enumerator.polyhex.booklet.tetrahexes import first_tetrahex_tiling
+from enumerator.polyhex.pieces import pieces_of_order
+from enumerator.polyhex.puzzle import Piece
+
+Cells = frozenset[Cell]
+Move = Callable[[Cell], Cell]
+
+AREA = 7 * 4 + 5
+# A symmetric shape of 33 cells and no hole has one of these: two mirrors, a half-turn, a third-turn.
+MOVES: tuple[Move, ...] = (
+    Symmetry(0, True).apply,
+    Symmetry(3, True).apply,
+    Symmetry(3, False).apply,
+    lambda cell: (1 - cell[0] - cell[1], cell[0]),
+)
+
+
+def captive_shapes() -> list[Shape]:
+    """The candidates that hold all 22 pentahexes captive, the most compact first."""
+    pentahexes = list(pieces_of_order(5))
+    found = []
+    for shape in candidates():
+        if escaped := next((piece for piece in pentahexes if not holds(shape, piece)), None):
+            # What one shape cannot hold, the next is unlikely to.
+            pentahexes.sort(key=lambda piece: piece != escaped)
+        else:
+            found.append(shape)
+    return sorted(found, key=lambda shape: len(hull(shape)))
+
+
+def candidates() -> list[Shape]:
+    found = set()
+    for move in MOVES:
+        cores = _grown({_orbit(cell, move) for cell in ((0, 0), (0, 1))}, move, lambda core: len(hull(core)))
+        hulls = {hull(core) for core in cores if all(any(_places(p, core)) for p in pieces_of_order(5))}
+        shapes = _grown(hulls, move, len)
+        found |= {canonical(shape) for shape in shapes if len(shape) == AREA and len(parts(shape)) == 1}
+    return sorted(found)
+
+
+def holds(shape: Shape, piece: Piece) -> bool:
+    cells = frozenset(shape)
+    core = frozenset(cell for cell in cells if cells.issuperset(neighbours(cell)))
+    return any(first_tetrahex_tiling(cells.difference(place)) for place in _places(piece, core))
+
+
+def _grown(starts: set[Cells], move: Move, area: Callable[[Cells], int]) -> set[Cells]:
+    """All that the starts grow into, a touching cell and its images at a time, within the area."""
+    found = set(starts)
+    while starts:
+        larger = {cells | _orbit(cell, move) for cells in starts for cell in hull(cells) - cells}
+        starts = {cells for cells in larger - found if area(cells) <= AREA}
+        found |= starts
+    return found
+
+
+def _orbit(cell: Cell, move: Move) -> Cells:
+    return frozenset((cell, move(cell), move(move(cell))))
+
+
+def _places(piece: Piece, room: Cells) -> Iterator[Shape]:
+    return filter(room.issuperset, (shifted(shape, cell) for shape in _turned(piece) for cell in room))
+
+
+@cache
+def _turned(piece: Piece) -> list[Shape]:
+    return orientations(piece.cells)

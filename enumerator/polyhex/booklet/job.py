@@ -1,0 +1,132 @@
+"""Answers the booklet: the survey, then the long counts and a longer look at what it left unclear."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from enumerator.errors import HexhaustError
+from enumerator.polyhex.booklet.answer_table import answers_of, table_of
+from enumerator.polyhex.booklet.answers import Answer, summary_of
+from enumerator.polyhex.booklet.survey import Factor, counted, factors, multiplied, surveyed
+from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, digest
+from enumerator.polyhex.catalogue import Entry, entries
+from enumerator.polyhex.counting import CountPlan, plan_of
+from enumerator.runner.driver import run_job
+from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.read import Run
+
+TABLE = "booklet"
+# Each shard plans its count afresh, which takes a second or two.
+SECONDS_A_SHARD = 30
+# An estimate whose error is a larger share of it than this is sampled again.
+VAGUE = 0.5
+# Seconds to look for a tiling and to sample, the second time.
+NAMED_EFFORT, FAMILY_EFFORT = (120.0, 6.0), (30.0, 1.0)
+
+
+class Budget(NamedTuple):
+    """The most predicted CPU seconds for a count: of a challenge that the text singles out, or in a family."""
+
+    named: float
+    family: float
+
+
+def answer_booklet(
+    section: str | None, budget: Budget, database: str, address: str | None, workers: int | None
+) -> Run:
+    """Run what is left of both stages. Raises InputError."""
+    chosen = entries(section)
+    survey = run_job(SurveyJob(chosen, section is None), database, address=address, workers=workers)
+    job = BookletJob(chosen, answers_of(survey.read(SURVEY)), budget, survey.folder)
+    return run_job(job, database, address=address, workers=workers)
+
+
+@dataclass
+class BookletJob(Job):
+    kind: ClassVar[str] = "booklet"
+    entries: list[Entry]
+    first: dict[str, Answer]
+    budget: Budget
+    survey_folder: str
+
+    @property
+    def folder(self) -> str:
+        return f"{self.kind}/{len(self.entries)}-challenges-{digest([self.inputs(), self.plan()])}"
+
+    def inputs(self) -> Json:
+        budget = self.budget._asdict()
+        return {"catalogue": catalogue_digest(self.entries), "survey": self.survey_folder, "budget": budget}
+
+    def plan(self) -> list[Json]:
+        counts = [
+            {"count": number, "part": part, "parts": parts}
+            for number, seconds in enumerate(self._counts.values())
+            for parts in [math.ceil(seconds / SECONDS_A_SHARD) or 1]
+            for part in range(parts)
+        ]
+        again = [{"again": number} for number, entry in enumerate(self.entries) if self._is_unclear(entry)]
+        return [*counts, *again] or [{}]
+
+    def run(self, spec: Json, output: Output) -> Json:
+        if "again" in spec:
+            entry = self.entries[spec["again"]]
+            answer = surveyed(entry.puzzle, *(FAMILY_EFFORT if entry.in_family else NAMED_EFFORT))
+            output.write(SURVEY, table_of([entry], [answer]))
+        if "count" not in spec:
+            return {}
+        plan = plan_of(list(self._counts)[spec["count"]].problem())
+        part = plan.shards(spec["parts"])[spec["part"]]
+        return plan.run(part) | {"cut": part["cut"], "symmetries": plan.symmetries}
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        answers, parts = dict(self.first), defaultdict(list)
+        for shard in shards:
+            if "count" in shard.spec:
+                parts[list(self._counts)[shard.spec["count"]]].append(shard.summary)
+            elif "again" in shard.spec:
+                second = answers_of(shard.read(SURVEY))
+                answers |= {name: each for name, each in second.items() if each.status != "not found"}
+        for entry in self.entries:
+            needed = self._uncounted(entry)
+            if needed and all(factor in parts for factor in needed):
+                tallies = [_total(parts[factor]) for factor in needed]
+                answers[entry.name] = multiplied(entry.puzzle, self.first[entry.name], tallies)
+        output.write(TABLE, table_of(self.entries, answers.values()))
+        return summary_of(answers.values())
+
+    @cached_property
+    def _counts(self) -> dict[Factor, float]:
+        """What to count and its predicted seconds, the longest first. Challenges may share a factor."""
+        seconds: dict[Factor, float] = {}
+        for entry in filter(self._is_in_reach, self.entries):
+            needed = self._uncounted(entry)
+            largest = max(needed, key=lambda factor: len(factor.puzzle.region))
+            for factor in needed:
+                predicted = self.first[entry.name].predicted_seconds if factor is largest else 0
+                seconds.setdefault(factor, predicted or 0)
+        return dict(sorted(seconds.items(), key=lambda each: -each[1]))
+
+    def _uncounted(self, entry: Entry) -> list[Factor]:
+        answer = self.first[entry.name]
+        return factors(entry.puzzle, answer.tiling) if answer.tiling and answer.predicted_seconds else []
+
+    def _is_in_reach(self, entry: Entry) -> bool:
+        predicted = self.first[entry.name].predicted_seconds
+        return predicted is not None and 0 < predicted <= (
+            self.budget.family if entry.in_family else self.budget.named
+        )
+
+    def _is_unclear(self, entry: Entry) -> bool:
+        answer = self.first[entry.name]
+        if answer.tilings is not None or self._is_in_reach(entry):
+            return False
+        return not answer.estimate or (answer.error or 0) > VAGUE * answer.estimate
+
+
+def _total(summaries: list[Json]) -> Answer:
+    if len({summary["cut"] for summary in summaries}) > 1:
+        raise HexhaustError("A count was split in two ways, by two versions. Run the job into a new folder.")
+    return counted(*CountPlan((), summaries[0]["symmetries"]).total(summaries))

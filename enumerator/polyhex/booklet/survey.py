@@ -1,0 +1,122 @@
+"""The first look at a challenge: find a tiling, estimate how many there are, and count them if that is quick.
+
+factor   a part of a puzzle that is tiled on its own, so that the factors' numbers of tilings multiply
+tally    an Answer of which only the counts and estimates matter
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from enumerator.grid import self_maps
+from enumerator.polyhex.booklet.answers import Answer, area_bound
+from enumerator.polyhex.clock import Clock
+from enumerator.polyhex.counting import plan_of
+from enumerator.polyhex.estimate import estimate_of
+from enumerator.polyhex.finding import find_tiling
+from enumerator.polyhex.methods.search import Search
+from enumerator.polyhex.problem import Problem
+from enumerator.polyhex.puzzle import Placed, Puzzle, Zone
+
+QUICK_SECONDS = 0.25
+# Counting without listing doubles with each piece, so beyond this it is not worth pricing.
+MOST_PIECES_UNLISTED = 25
+# Tuning a search takes longer than sampling it, and will not bring one this slow within reach.
+HOPELESS_SECONDS = 1e4
+
+
+class Factor(NamedTuple):
+    puzzle: Puzzle
+    # The proved minimum, if the puzzle asks for the fewest pieces.
+    most_pieces: int | None
+
+    def problem(self) -> Problem:
+        return _TunedIfWorthwhile(self.puzzle, "auto", self.most_pieces, Clock())
+
+
+class _TunedIfWorthwhile(Problem):
+    @cached_property
+    def search(self) -> Search:
+        return self.first_search if self.first_search.seconds > HOPELESS_SECONDS else super().search
+
+
+def surveyed(puzzle: Puzzle, search_seconds: float, effort: float) -> Answer:
+    """`effort` is about the CPU seconds to sample for."""
+    finding = find_tiling(puzzle, search_seconds)
+    if finding.status == "none":
+        return Answer("none", tilings=0, distinct=0)
+    if finding.tiling is None:
+        return Answer("not found")
+    answer = Answer("solvable", finding.tiling)
+    if puzzle.fewest:
+        by_area = len(finding.tiling) == area_bound(puzzle)
+        if not by_area and not finding.minimal:
+            return answer
+        answer = replace(answer, minimum_by="area" if by_area else "search")
+    return multiplied(puzzle, answer, [tally(factor, effort) for factor in factors(puzzle, finding.tiling)])
+
+
+def factors(puzzle: Puzzle, tiling: Sequence[Placed]) -> list[Factor]:
+    """Each zone, and the rest. Equal counts come out as equal factors where that is plain to see."""
+    if puzzle.apart:
+        return [Factor(puzzle, len(tiling) if puzzle.fewest else None)]
+    rest = Zone(
+        puzzle.region.difference(*(zone.cells for zone in puzzle.zones)),
+        frozenset(piece.name for piece in puzzle.pieces).difference(*(zone.pieces for zone in puzzle.zones)),
+    )
+    return [_factor(puzzle, zone, tiling) for zone in (*puzzle.zones, rest) if zone.cells]
+
+
+def _factor(puzzle: Puzzle, zone: Zone, tiling: Sequence[Placed]) -> Factor:
+    q0, r0 = min(zone.cells)
+    region = frozenset((q - q0, r - r0) for q, r in zone.cells)
+    pieces = tuple(piece for piece in puzzle.pieces if piece.name in zone.pieces)
+    part = replace(puzzle, region=region, pieces=pieces, zones=())
+    if not puzzle.fewest:
+        return Factor(part, None)
+    orders = [len(cells) for name, cells in tiling if name in zone.pieces]
+    largest = tuple(piece for piece in pieces if piece.order >= min(orders))
+    if len(largest) == len(orders):
+        return Factor(replace(part, pieces=largest, use="all", fewest=False), None)
+    return Factor(part, len(orders))
+
+
+def tally(factor: Factor, effort: float) -> Answer:
+    problem = factor.problem()
+    few = factor.puzzle.use == "all" and len(factor.puzzle.pieces) <= MOST_PIECES_UNLISTED
+    plan = plan_of(problem) if few or problem.search.seconds <= QUICK_SECONDS else None
+    if plan and plan.seconds <= QUICK_SECONDS:
+        return counted(*plan.here())
+    guess = estimate_of(problem, plan, effort)
+    return Answer("solvable", estimate=guess.tilings, error=guess.error, predicted_seconds=guess.cpu_seconds)
+
+
+def counted(tilings: int, distinct: int) -> Answer:
+    return Answer("solvable", tilings=tilings, distinct=distinct)
+
+
+def multiplied(puzzle: Puzzle, answer: Answer, tallies: Sequence[Answer]) -> Answer:
+    """The answer with the product of its factors' tallies in place of its own numbers."""
+    bare = Answer(answer.status, answer.tiling, answer.minimum_by)
+    product = math.prod(each.tilings for each in tallies if each.tilings is not None)
+    guesses = [each for each in tallies if each.tilings is None]
+    if not guesses:
+        distinct = (
+            product if not _has_symmetry(puzzle) else tallies[0].distinct if len(tallies) == 1 else None
+        )
+        return replace(bare, tilings=product, distinct=distinct)
+    bare = replace(bare, predicted_seconds=sum(each.predicted_seconds or 0 for each in guesses))
+    met = [(each.estimate, (each.error or 0) / each.estimate) for each in guesses if each.estimate]
+    if len(met) < len(guesses):
+        return bare
+    estimate = product * math.prod(value for value, _ in met)
+    return replace(bare, estimate=estimate, error=estimate * math.hypot(*(share for _, share in met)))
+
+
+def _has_symmetry(puzzle: Puzzle) -> bool:
+    moves = self_maps(puzzle.region, puzzle.flip).values()
+    return (
+        sum(all(zone.cells == set(map(move.get, zone.cells)) for zone in puzzle.zones) for move in moves) > 1
+    )

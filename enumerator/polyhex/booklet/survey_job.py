@@ -1,0 +1,84 @@
+"""The booklet job's first stage: a first look at every puzzle, and the searches for shapes.
+
+Its tables are `booklet_survey` (answer_table.py), and when no section is picked:
+symmetric_shapes   shape (a key, as in rows.py), symmetries, tilings; row N is the challenge symmetric-N
+twin_shapes        size, has_hole, cells, first_set, second_set
+captive_shapes     cells
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import pyarrow as pa
+
+from enumerator.polyhex.booklet import answer_table, captive, symmetric
+from enumerator.polyhex.booklet.survey import surveyed
+from enumerator.polyhex.booklet.twins import twins
+from enumerator.polyhex.catalogue import Entry
+from enumerator.runner.job import DoneShard, Job, Json, Output
+
+SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
+ENTRIES_A_SHARD = 6
+# Seconds to look for a tiling and to sample: for a challenge that the text singles out, and in a family.
+NAMED_EFFORT, FAMILY_EFFORT = (60.0, 0.8), (10.0, 0.2)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
+
+
+def catalogue_digest(entries: Iterable[Entry]) -> str:
+    return digest([(entry.name, entry.keys) for entry in entries])
+
+
+@dataclass
+class SurveyJob(Job):
+    kind: ClassVar[str] = "booklet-survey"
+    entries: list[Entry]
+    with_searches: bool
+
+    @property
+    def folder(self) -> str:
+        return f"{self.kind}/{len(self.entries)}-challenges-{digest(self.inputs())}"
+
+    def inputs(self) -> Json:
+        return {"catalogue": catalogue_digest(self.entries), "searches": self.with_searches}
+
+    def plan(self) -> list[Json]:
+        searches = [{"table": name} for name in (CAPTIVES, SYMMETRIC, TWINS) if self.with_searches]
+        starts = range(0, len(self.entries), ENTRIES_A_SHARD)
+        return searches + [{"table": SURVEY, "start": start} for start in starts]
+
+    def run(self, spec: Json, output: Output) -> Json:
+        if spec["table"] == SURVEY:
+            batch = self.entries[spec["start"] :][:ENTRIES_A_SHARD]
+            efforts = [FAMILY_EFFORT if entry.in_family else NAMED_EFFORT for entry in batch]
+            answers = [surveyed(entry.puzzle, *effort) for entry, effort in zip(batch, efforts, strict=True)]
+            rows = answer_table.table_of(batch, answers)
+        else:
+            rows = {SYMMETRIC: symmetric.symmetric_shapes, TWINS: _twins, CAPTIVES: _captives}[
+                spec["table"]
+            ]()
+        output.write(spec["table"], rows)
+        return {}
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        tables: dict[str, list[pa.Table]] = {}
+        for shard in shards:
+            tables.setdefault(shard.spec["table"], []).append(shard.read(shard.spec["table"]))
+        for name, parts in tables.items():
+            output.write(name, pa.concat_tables(parts))
+        return {name: sum(map(len, parts)) for name, parts in tables.items()}
+
+
+def _twins() -> pa.Table:
+    names = ("size", "has_hole", "cells", "first_set", "second_set")
+    rows = [(size, *twin) for size in (2, 3) for twin in twins(size)]
+    return pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in rows])
+
+
+def _captives() -> pa.Table:
+    return pa.table({"cells": captive.captive_shapes()})
