@@ -5,36 +5,23 @@ The default is a sample that takes two minutes. The targets are for --games 100,
 """
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from statistics import mean
 
+from measuring import hexhaust, report
+
 from enumerator.games.match import Match
 
 POLYHEX_GAMES = ("hex-nut", "double-bubble", "penta-play")
-# The least share of games to win outright.
-TARGETS = {"random": 0.9, "greedy": 0.51}
-SOLVE_TARGET = 10
-MOVE_TARGET = 1
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
+# The least percentage of games to win outright.
+TARGETS = {"random": 90, "greedy": 51}
 
 
 def time_solver() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "enumerator", "game", "solve", "hexagons", "--out", folder]
-        began = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        wall, cpu = time.perf_counter() - began, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    print(
-        f"game solve hexagons, the whole command: {wall:.1f} s, {cpu:.1f} CPU s."
-        f" Under {SOLVE_TARGET} s: {verdict(wall < SOLVE_TARGET)}"
-    )
+        seconds = hexhaust("game", "solve", "hexagons", "--out", folder, watch_memory=False).seconds
+    report("game solve hexagons", f"{seconds:.1f} s", "under 10 s", seconds < 10)
 
 
 def play(name: str, opponent: str, seed: int, seconds: list[float]) -> Match:
@@ -48,27 +35,22 @@ def play(name: str, opponent: str, seed: int, seconds: list[float]) -> Match:
     return match
 
 
-def pairing(name: str, opponent: str, games: int) -> str:
+def pairing(name: str, opponent: str, games: int) -> None:
     seconds: list[float] = []
     views = [play(name, opponent, seed, seconds).state.view() for seed in range(games)]
     won = sum(view["result"]["winners"] == [seed % 2] for seed, view in enumerate(views))
     shared = sum(len(view["result"]["winners"]) == 2 for view in views)
-    ours, theirs = (
-        mean(view["scores"][(seed + side) % 2] for seed, view in enumerate(views)) for side in (0, 1)
-    )
-    row = (
-        f"{name:<14}{opponent:<8}{won:>4}{shared:>7}{games - won - shared:>5}{ours:>8.1f}{theirs:>7.1f}"
-        f"{mean(seconds):>7.2f}{max(seconds):>6.2f}"
-        f"  win {TARGETS[opponent]:.0%}: {verdict(won >= TARGETS[opponent] * games)},"
-        f" {MOVE_TARGET} s: {verdict(max(seconds) <= MOVE_TARGET)}"
-    )
+
+    def means(key: str) -> str:
+        sides = (mean(view[key][(seed + side) % 2] for seed, view in enumerate(views)) for side in (0, 1))
+        return " and ".join(f"{figure:.1f}" for figure in sides)
+
+    tally, target = f"won {won}, shared {shared}, lost {games - won - shared}", TARGETS[opponent]
+    report(f"{name}, search against {opponent}", tally, f"win {target}%", 100 * won >= target * games)
+    report("  mean points, search and other", means("scores"))
     if name == "double-bubble":
-        ours, theirs = (
-            mean(view["pieces_placed"][(seed + side) % 2] for seed, view in enumerate(views))
-            for side in (0, 1)
-        )
-        row += f"\n  pieces placed, of 33: {ours:.1f} when search has the pentahexes, {theirs:.1f} when not"
-    return row
+        report("  pieces placed, as pentahexes and as small", f"{means('pieces_placed')} of 33")
+    report("  CPU s a move", f"mean {mean(seconds):.2f}, most {max(seconds):.2f}", "1 s", max(seconds) <= 1)
 
 
 def main() -> None:
@@ -77,11 +59,9 @@ def main() -> None:
     games = parser.parse_args().games
     time_solver()
     Match("hex-nut").computer_move("greedy")  # compiles the kernels
-    print(f"\nsearch, {games} games a pairing{'mean points':>27}  CPU s a move")
-    print("game          against  won shared lost  search  other   mean  most  targets")
     for name in POLYHEX_GAMES:
         for opponent in TARGETS:
-            print(pairing(name, opponent, games), flush=True)
+            pairing(name, opponent, games)
 
 
 if __name__ == "__main__":

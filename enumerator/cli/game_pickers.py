@@ -55,7 +55,8 @@ class TurnPicker(Picker):
     legend = f"{LEGEND} Beside the board are the spaces' numbers.\n{CAVEAT}"
     help = (
         "  2           play turn 2 of the list\n"
-        "  7:8-5       slide half 7 from space 8 to space 5; a blank goes by its facing, as in NW:6-5\n"
+        "  7:8-5       slide half 7 from space 8 to space 5\n"
+        "  NW:6-5      a blank goes by the way that its short side faces\n"
         "  6-5 8-6     two moves; the half may be left out where only one can move\n"
         "  hint        what each turn is worth under best play"
     )
@@ -95,7 +96,7 @@ class PiecePicker(Picker):
     legend = FIELD_LEGEND
     help = (
         "  P5          look through the places for piece P5, highest score first\n"
-        "  P5 84 85    only those that cover cells 84 and 85; with all its cells, play it at once\n"
+        "  P5 84 85    only those that cover 84 and 85; give all its cells to play it\n"
         "  84 85       look through the moves of any piece that cover these cells\n"
         "  Enter, b    show the next move, or the one before\n"
         "  y           play the move shown\n"

@@ -1,6 +1,5 @@
 """`hexhaust serve`: the web page."""
 
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -19,5 +18,4 @@ def serve(
     """Serve a page on which to play the puzzles and the games."""
     from enumerator.web import server
 
-    with suppress(KeyboardInterrupt):
-        server.serve(db, host, port)
+    server.serve(db, host, port)

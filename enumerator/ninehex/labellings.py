@@ -6,7 +6,7 @@ larger bases come first, so that most moves carry long runs of columns along tog
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import permutations
 from math import perm, prod
 from typing import NamedTuple
@@ -52,13 +52,13 @@ class Labellings:
 
     def shuffled_runs(self, leaves: int, takes: int) -> tuple[NDArray[np.int64], int]:
         """Where each run of columns goes when a half moves from one slot to another, and the runs' length."""
-        facing = next(facing for facing, digit in enumerate(self.digits) if leaves in digit.slots)
-        digit, ranks = self.digits[facing], self._ranks[facing]
-        order = [slot for slot in digit.slots if slot != leaves]
-        order.insert(takes - digit.slots.start, leaves)
-        new_slot = dict(zip(order, digit.slots, strict=True))
-        moved = np.array([ranks[tuple([new_slot[slot] for slot in slots])] for slots in ranks])
-        return np.add.outer(np.arange(0, self.count // digit.weight, digit.base), moved).ravel(), digit.weight
+        digit = next(digit for digit in self.digits if leaves in digit.slots)
+        size, first = len(digit.slots), digit.slots.start
+        order = [slot for slot in range(size) if slot != leaves - first]
+        order.insert(takes - first, leaves - first)
+        moved = _ranks_after(tuple(order), len(digit.hexagons))
+        runs = np.add.outer(np.arange(0, self.count // digit.weight, digit.base), moved)
+        return runs.ravel(), digit.weight
 
     @cached_property
     def _ranks(self) -> list[dict[tuple[int, ...], int]]:
@@ -66,3 +66,16 @@ class Labellings:
             {slots: rank for rank, slots in enumerate(permutations(digit.slots, len(digit.hexagons)))}
             for digit in self.digits
         ]
+
+
+@lru_cache(maxsize=128)
+def _ranks_after(order: tuple[int, ...], numbered: int) -> NDArray[np.intp]:
+    """What each value of a digit becomes when the facing's slots are put in this order."""
+    choices = _choices(len(order), numbered)
+    places = len(order) ** np.arange(numbered)[::-1]
+    return np.searchsorted(choices @ places, np.argsort(order)[choices] @ places)
+
+
+@cache
+def _choices(slots: int, numbered: int) -> NDArray[np.intp]:
+    return np.array(list(permutations(range(slots), numbered)), np.intp)

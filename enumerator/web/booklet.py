@@ -1,5 +1,6 @@
 """The routes of the booklet tab. A name is looked up in the catalogue, and is never a file."""
 
+from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -16,6 +17,7 @@ def routes() -> APIRouter:
     router = APIRouter(prefix="/api/booklet")
 
     @router.get("")
+    @cache
     def contents() -> Json:
         return {"sections": SECTIONS, "entries": [_summary(entry) for entry in catalogue.entries()]}
 

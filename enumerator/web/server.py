@@ -1,15 +1,23 @@
 """Listens on a port, and serves the page until it is interrupted."""
 
 import errno
+import os
 import socket
 import sys
 from ipaddress import ip_address
+from types import FrameType
 
 import uvicorn
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.web.app import create_app
 from enumerator.web.guard import is_wildcard
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # There is nothing to save, and a gentler exit would wait for every search to run out of time.
+        os._exit(0)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,9 +50,8 @@ def server_for(database: str, host: str) -> uvicorn.Server:
         http="h11",
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=1,
     )
-    return uvicorn.Server(config)
+    return _Server(config)
 
 
 def serve(database: str, host: str, port: int) -> None:

@@ -25,7 +25,7 @@ def wander(reading, seed):
             position = position.play(draws.choice(moves))
 
 
-@pytest.mark.parametrize(("facing", "direction"), product(range(6), range(6)))
+@pytest.mark.parametrize(("facing", "direction"), list(product(range(6), range(6))))
 def test_a_half_enters_the_next_space_in_two_slides_unless_its_cut_is_parallel_to_the_edge(facing, direction):
     box = geometry_of(DEFAULT.box, "spaces")
     space = DEFAULT.box.spaces.index(DIRECTIONS[direction]) + 1

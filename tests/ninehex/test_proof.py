@@ -8,22 +8,22 @@ import pytest
 
 from enumerator import HexhaustError
 from enumerator.ninehex import geometry, job, proof, proof_model, verdict
-from enumerator.ninehex.reading import Reading, parse_cover, parse_reading
+from enumerator.ninehex.reading import Reading, parse_cover
 from enumerator.runner.driver import run_job
 from enumerator.runner.read import open_run
 from tests.command import hexhaust
 from tests.ninehex.plain import TAILED
 
-SMALL = parse_reading(cover="NE,NE,NE,NE,NE,NE,NE,NE,NE")
+SMALL = Reading(TAILED, parse_cover("SW,NE,E,SE,NW,W,NE,SE,E"), "spaces")
 
 
-def stored(folder, reading=SMALL):
-    return run_job(job.NineHexJob(reading), str(folder), in_process=True)
+def stored(folder):
+    return run_job(job.NineHexJob(SMALL), str(folder), in_process=True)
 
 
 def test_right_tables_are_proved(parallel_db, tmp_path):
     assert "Proved" in hexhaust("verify", parallel_db, "--deep").stdout
-    mixed = stored(tmp_path, Reading(TAILED, parse_cover("NE,SW,NW,E,NE,NW,W,SW,SE"), "spaces"))
+    mixed = stored(tmp_path)
     assert mixed.summary["blocked"] > 0 < mixed.summary["unsolvable"]
     assert f"{mixed.summary['positions']:,} positions" in proof.prove(mixed)
 
@@ -33,16 +33,16 @@ def test_the_default_tables_are_proved(default_db):
     assert "104,697,360 positions" in proof.prove(open_run(default_db))
 
 
-@pytest.mark.parametrize(("was", "becomes"), [(7, 8), (7, 255), (255, 7)])
+@pytest.mark.parametrize(("was", "becomes"), [(2, 3), (2, 255), (255, 2)])
 def test_a_changed_distance_is_caught(monkeypatch, tmp_path, was, becomes):
     def wrong_search(reading, removed, search=job.search):
         table = search(reading, removed)
-        if removed == 1:
+        if removed == 9:
             table.distances.flat[(table.distances == was).argmax()] = becomes
         return table
 
     monkeypatch.setattr(job, "search", wrong_search)
-    with pytest.raises(HexhaustError, match=r"positions/000000.parquet is wrong: row \d+, labelling"):
+    with pytest.raises(HexhaustError, match=r"positions/000008.parquet is wrong: row \d+, labelling"):
         proof.prove(stored(tmp_path))
 
 

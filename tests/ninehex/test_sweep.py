@@ -54,7 +54,7 @@ def test_the_summary_matches_the_kept_tables(tmp_path):
 
 
 def test_the_whole_sweep_takes_each_fitting_cover_in_its_range_and_keeps_no_tables(monkeypatch, tmp_path):
-    first = int("0101" + "00100", 6)
+    first = int("014240000", 6)
     monkeypatch.setattr(sweep, "COVERS", first + 6)
     monkeypatch.setattr(sweep, "_RANGE", 3)
     job = sweep.SweepJob(DIAMOND, "spaces", None)

@@ -215,7 +215,7 @@ def _full_set() -> Iterator[Entry]:
     figures: list[tuple[str, str, Keys]] = [
         ("three-strips", "strips", {
             "shape": [f"parallelogram 5 {columns}" for columns in strips],
-            "zones": [{"orders": orders, "part": part} for part, orders in enumerate(strips.values(), start=1)],
+            "zones": [{"orders": orders, "part": n} for n, orders in enumerate(strips.values(), start=1)],
         }),
         ("six-hexagons", "six-hexagons", {"shape": ["hexagon 3"] * 4 + ["hexagon 4"] * 2}),
         ("six-hexagons-2-5", "six-hexagons", {"shape": ["hexagon 2"] * 4 + ["hexagon 5"] * 2}),

@@ -28,7 +28,7 @@ NAMED_EFFORT, FAMILY_EFFORT = (120.0, 6.0), (30.0, 1.0)
 
 
 class Budget(NamedTuple):
-    """The most predicted CPU seconds for a count: of a challenge that the text singles out, or in a family."""
+    """The most predicted CPU seconds for a count: of a challenge that the text singles out, or another."""
 
     named: float
     family: float

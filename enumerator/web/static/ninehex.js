@@ -68,6 +68,7 @@ async function setUpTyped() {
 }
 
 async function setUpRandom() {
+  say(byId("puzzle-status"), "Choosing a start\u2026");
   const { arrangement, removed } = await get("ninehex/random", { moves: byId("length").value });
   byId("arrangement").value = arrangement;
   byId("removed").value = removed;

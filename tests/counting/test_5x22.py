@@ -1,0 +1,39 @@
+"""The count of the 5x22 parallelogram, and its cross-checks. Each takes a minute or two."""
+
+import pytest
+
+from enumerator.polyhex.clock import Clock
+from enumerator.polyhex.counting import count
+from enumerator.polyhex.cover import cover_of
+from enumerator.polyhex.estimate import estimate
+from enumerator.polyhex.methods import frontier
+from enumerator.polyhex.placements import placements
+from enumerator.polyhex.puzzlefile import load_puzzle
+from enumerator.resources import shipped
+
+pytestmark = pytest.mark.slow
+
+TILINGS = 0
+
+
+@pytest.fixture
+def puzzle():
+    return load_puzzle(shipped("jobs") / "puzzles" / "pentahexes-5x22.toml")
+
+
+def test_the_count(puzzle):
+    counted = count(puzzle)
+    assert (counted.tilings, counted.distinct) == (TILINGS, TILINGS // 2)
+
+
+def test_another_sweep_and_other_moduli(puzzle, monkeypatch):
+    monkeypatch.setattr(frontier, "LARGEST_MODULUS", 2**61 - 1)
+    # Cells are numbered in straight columns; the count above sweeps in zigzag ones.
+    counter = frontier.Frontier(cover_of(puzzle, placements(puzzle), None), Clock())
+    assert len(counter.graph.target) == 201_516
+    assert sum(counter.terms(0, 1)) == TILINGS
+
+
+def test_sampling_the_search(puzzle):
+    guess = estimate(puzzle, effort=30)
+    assert abs(guess.tilings - TILINGS) < 3 * guess.error < 0.1 * TILINGS
