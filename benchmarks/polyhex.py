@@ -85,10 +85,8 @@ def main():
         by_xcover = time_xcover(options, expected[0])
         by_dxz, finished = time_dxz(options, expected[0])
         dxz_text = f"{by_dxz:.2f}" if finished else f">{by_dxz:.0f}"
-        print(
-            f"{case:14}{by_xcover:8.2f}{dxz_text:>8}{auto:8.3f}  {method:9}{search:8.3f}{links.cpu_seconds:8.2f}",
-            flush=True,
-        )
+        ours = f"{auto:8.3f}  {method:9}{search:8.3f}{links.cpu_seconds:8.2f}"
+        print(f"{case:14}{by_xcover:8.2f}{dxz_text:>8}{ours}", flush=True)
         for name, seconds in (("count", auto), ("search", search)):
             ratios[name].append(by_xcover / seconds)
             beats_dxz[name] &= seconds < by_dxz

@@ -16,7 +16,7 @@ app = typer.Typer()
 
 Answer = dict[str, Any]
 PuzzleName = Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file or a catalogue name.")]
-Method = Annotated[str, typer.Option(help="auto, bitboard, dlx, or frontier (which only counts).")]
+Method = Annotated[str, typer.Option(help="auto, bitboard or dlx; or, only to count, frontier or meet.")]
 TimeLimit = Annotated[float | None, typer.Option(help="Seconds after which to give up, and exit with 1.")]
 Force = Annotated[bool, typer.Option("--force", help="Start even if it would take days or fill the disk.")]
 Shards = Annotated[

@@ -35,7 +35,7 @@ MAX_OPENINGS = 32
 # These two keep a sweep's memory to a few hundred megabytes, and each step to a fraction of a second.
 MAX_LEVEL_BYTES = 1 << 25
 MAX_HISTORY_MOVES = 1 << 24
-STATES_BETWEEN_CLOCKS = 2048
+STATES_BETWEEN_CLOCKS, MOVES_BETWEEN_CLOCKS = 2048, 100_000
 MIN_WIDTH = 20
 ENDGAME_CELLS = 70
 
@@ -86,6 +86,22 @@ class Beam:
                 tiling = _trace(history, int(finished[0]))
         return Sweep(tiling, exhaustive, np.mean(waiting, axis=0))
 
+    def all_moves(self, states: States, taste: Taste, laid: int, most_pieces: int, clock: Clock) -> Moves:
+        """Every move that is not hopeless, from states of `laid` pieces. Each tiling lies beyond just one."""
+        if laid < len(self.scarce) and (self.table.copies[self.scarce] == 1).all():
+            parents, placements = self._moves_of_kind(states, self.scarce[laid])
+            return Moves(np.zeros(len(parents)), parents, placements)
+        allowed = self._affordable(states, most_pieces - laid)
+        found, done = [_room_for(0)], 0
+        while done < len(allowed):
+            clock.check()
+            moves = _room_for(MOVES_BETWEEN_CLOCKS + len(self.rules.nodes))
+            done, count = list_moves(
+                self.rules, taste, states, allowed, done, len(allowed), HOPELESS / 2, moves, 0
+            )
+            found.append(Moves(moves.score[:count], moves.state[:count], moves.placement[:count]))
+        return Moves(*map(np.concatenate, zip(*found, strict=True)))
+
     def _moves_of_kind(self, states: States, kind: int) -> tuple[Ints, Ints]:
         placements = np.flatnonzero(self.table.kind == kind)
         cells = self.table.covered[placements, : self.orders[kind]]
@@ -95,7 +111,7 @@ class Beam:
 
     def _affordable(self, states: States, pieces: int) -> Flags:
         """[state, order - 1]: False where that order leaves more cells than `pieces - 1` can cover."""
-        if pieces >= states.stocks[0].sum():
+        if not len(states.stocks) or pieces >= states.stocks[0].sum():
             return np.ones((len(states.stocks), MAX_ORDER), np.bool_)
         sizes = np.arange(1, MAX_ORDER + 1)
         stock = states.stocks @ (self.orders[:, None] == sizes).astype(np.int64)
@@ -110,8 +126,7 @@ class Beam:
         self, states: States, taste: Taste, allowed: Flags, width: int, clock: Clock
     ) -> tuple[Ints, Ints, bool]:
         """The states and placements of the best moves, and whether any other was dropped."""
-        room = 3 * width + 2 * len(self.rules.nodes)
-        moves = Moves(np.empty(room), np.empty(room, np.int32), np.empty(room, np.int32))
+        moves = _room_for(3 * width + 2 * len(self.rules.nodes))
         done, count, floor, dropped = 0, 0, HOPELESS / 2, False
         while done < len(allowed):
             clock.check()
@@ -124,6 +139,10 @@ class Beam:
                 for column in moves:
                     column[:count] = column[best]
         return moves.state[:count], moves.placement[:count], dropped
+
+
+def _room_for(moves: int) -> Moves:
+    return Moves(np.empty(moves), np.empty(moves, np.int32), np.empty(moves, np.int32))
 
 
 def _tapered(width: int, empty: int) -> int:

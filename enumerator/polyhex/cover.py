@@ -1,4 +1,4 @@
-"""Private. A puzzle as the exact-cover problem that all three methods solve.
+"""Private. A puzzle as the exact-cover problem that every method solves.
 
 option    a placement; or, when only symmetric tilings are wanted, a placement with all its images
 anchor    an option's first cell. Cells are numbered in the order in which a sweep fills them.
@@ -74,6 +74,11 @@ class Cover:
             weight=self.weight[options],
             placement=self.placement[options],
         )
+
+    def without_idle_kinds(self) -> Self:
+        """No copies are kept of a kind that has no option and need not be used."""
+        has_option = np.bincount(self.kind, minlength=len(self.copies)) > 0
+        return self if self.use_all else replace(self, copies=self.copies * has_option)
 
     def swept(self, sweep: Ints) -> Self:
         """The same problem, with the cell `sweep[n]` numbered n."""

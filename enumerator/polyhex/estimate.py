@@ -2,11 +2,14 @@
 
 import math
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import CountPlan, plan_of, problems
+from enumerator.polyhex.guided import guided_samples
 from enumerator.polyhex.listing import SECONDS_A_VALUE
 from enumerator.polyhex.methods.search import Sample, Search, sample, sample_for
 from enumerator.polyhex.placements import area_mismatch
@@ -17,6 +20,8 @@ from enumerator.polyhex.puzzle import Puzzle
 MIN_SAMPLES, MAX_SAMPLES = 10, 1_000
 # Stored tilings share their first pieces with their neighbours, so a piece takes far less than a byte.
 BYTES_A_PIECE = 0.25
+# An error above this share of the estimate means that few tilings were met.
+VAGUE = 0.25
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,21 @@ def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estim
     problem = next(problems(puzzle, method, Clock()), None)
     if problem is None:
         return Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
-    return estimate_of(problem, plan_of(problem), effort)
+    return sharpened(estimate_of(problem, plan_of(problem), effort), problem, effort)
+
+
+def sharpened(guess: Estimate, problem: Problem, effort: float) -> Estimate:
+    """If the blind samples met few tilings or none, guided ones of the same effort take their place."""
+    if guess.exhaustive or guess.error < VAGUE * guess.tilings:
+        return guess
+    samples = guided_samples(problem.puzzle, problem.most_pieces, MIN_SAMPLES, effort, problem.clock)
+    tilings, error = _mean_and_error(samples)
+    if not tilings:
+        return guess
+    distinct = tilings / len(problem.group)
+    return replace(
+        guess, tilings=tilings, error=error, distinct=distinct, disk_bytes=distinct * _bytes_a_tiling(problem)
+    )
 
 
 def estimate_of(problem: Problem, plan: CountPlan | None, effort: float, tuned: bool = True) -> Estimate:
@@ -57,9 +76,7 @@ def estimate_of(problem: Problem, plan: CountPlan | None, effort: float, tuned: 
     tilings, error = _mean_and_error([found.tilings for found in samples])
     search_seconds, search_error = _mean_and_error([found.seconds for found in samples])
     distinct = tilings / len(problem.group)
-    cover = problem.cover
-    used = cover.area / (cover.orders @ cover.copies / cover.copies.sum())
-    writing = float(cover.copies.sum()) * SECONDS_A_VALUE / len(problem.group)
+    writing = float(problem.cover.copies.sum()) * SECONDS_A_VALUE / len(problem.group)
     return Estimate(
         tilings=tilings,
         error=error,
@@ -68,9 +85,14 @@ def estimate_of(problem: Problem, plan: CountPlan | None, effort: float, tuned: 
         cpu_seconds=sum(search_seconds if one is search else one.seconds for one in counters),
         listing_seconds=search_seconds + tilings * writing,
         seconds_error=search_error + error * writing,
-        disk_bytes=distinct * float(used) * BYTES_A_PIECE,
+        disk_bytes=distinct * _bytes_a_tiling(problem),
         exhaustive=samples[0].exhaustive,
     )
+
+
+def _bytes_a_tiling(problem: Problem) -> float:
+    cover = problem.cover
+    return BYTES_A_PIECE * cover.area / float(np.average(cover.orders, weights=cover.copies))
 
 
 def _samples(search: Search, effort: float, clock: Clock) -> list[Sample]:

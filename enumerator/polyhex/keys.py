@@ -79,7 +79,9 @@ class Keys:
     def several(self, key: str, kind: type[Value]) -> list[Value]:
         """A list, for which one bare value may stand."""
         given = self.values.get(key, [])
-        values = list(given) if isinstance(given, list | tuple | set | frozenset | range) else [given]
+        values: list[Any] = (
+            list(given) if isinstance(given, list | tuple | set | frozenset | range) else [given]
+        )
         for value in values:
             if type(value) is not kind:
                 self.refuse(key, f"Each entry of {key} must be {KINDS[kind]}, not {value!r:.40}.")

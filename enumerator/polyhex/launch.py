@@ -20,7 +20,7 @@ from enumerator.polyhex.counting import Json, plan_of, problems, shard_specs, sh
 from enumerator.polyhex.estimate import estimate_of
 from enumerator.polyhex.listing import check_can_list, listing_of
 from enumerator.polyhex.placements import area_mismatch
-from enumerator.polyhex.problem import Problem
+from enumerator.polyhex.problem import UNLISTED, Problem
 from enumerator.polyhex.puzzle import Puzzle
 from enumerator.runner.progress import tell
 
@@ -81,7 +81,7 @@ class _Launch:
     def count(self, problem: Problem) -> Json:
         plan = plan_of(problem)
         if plan.seconds > SHORT_SECONDS:
-            guess = estimate_of(problem, plan, _effort(plan.seconds), tuned=plan.method != "frontier")
+            guess = estimate_of(problem, plan, _effort(plan.seconds), tuned=plan.method not in UNLISTED)
             tell(f"{wording.tilings_of(guess)}\n{wording.counting_of(guess)}")
             self._refuse_if_endless(guess.cpu_seconds, "`polyhex estimate` gives an estimate instead")
         if self._is_short(plan.seconds) and self.request.database is None:

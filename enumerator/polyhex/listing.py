@@ -19,7 +19,7 @@ from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import problems
 from enumerator.polyhex.methods.search import Search
 from enumerator.polyhex.placements import NONE, Ints, Placements
-from enumerator.polyhex.problem import Problem
+from enumerator.polyhex.problem import UNLISTED, Problem
 from enumerator.polyhex.puzzle import Placed, Puzzle
 
 # Telling distinct tilings from the rest, and compressing them: for each piece of each that is stored.
@@ -58,8 +58,8 @@ class ListPlan:
 
 
 def check_can_list(method: str) -> None:
-    if method == "frontier":
-        raise InputError("The frontier method counts without listing. Use bitboard or dlx to list.")
+    if method in UNLISTED:
+        raise InputError(f"The {method} method counts without listing. Use bitboard or dlx to list.")
 
 
 def listing_of(problem: Problem) -> ListPlan:

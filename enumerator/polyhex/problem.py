@@ -6,7 +6,7 @@ the same choice. Only a small share of the predicted time is spent on choosing.
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
@@ -21,13 +21,15 @@ from enumerator.polyhex.methods.bitboard import Bitboard
 from enumerator.polyhex.methods.boards import DoesNotFit
 from enumerator.polyhex.methods.dlx import DancingLinks
 from enumerator.polyhex.methods.frontier import Frontier
+from enumerator.polyhex.methods.meet import Meeting
 from enumerator.polyhex.methods.search import Search, Searcher, sample_for
 from enumerator.polyhex.placements import placements
 from enumerator.polyhex.puzzle import Puzzle
 from enumerator.polyhex.sweeps import sweeps, unlike
 from enumerator.polyhex.symmetry import broken, folded, group_of, keys
 
-METHODS = ("auto", "bitboard", "dlx", "frontier")
+METHODS = ("auto", "bitboard", "dlx", "frontier", "meet")
+UNLISTED = ("frontier", "meet")
 
 # Shares of a search's predicted time that may go on tuning it, and on a graph that may not be used.
 TUNING_SHARE, GRAPH_SHARE = 0.1, 0.3
@@ -42,6 +44,7 @@ DLX_HANDICAP, DLX_WORTH_SECONDS = 3.0, 10.0
 # Beyond this, a better sweep or key makes no difference to anyone.
 HOPELESS_SECONDS = 1e13
 OTHER_GRAPHS_WORTH_SECONDS = 10.0
+MEET_WORTH_SECONDS = 1.0
 
 
 class Counter(Protocol):
@@ -62,7 +65,7 @@ class Problem:
     """A puzzle whose areas agree, with at most `most_pieces` pieces. Raises InputError and OutOfTime."""
 
     def __init__(self, puzzle: Puzzle, method: str, most_pieces: int | None, clock: Clock) -> None:
-        self.method, self.most_pieces, self.clock = method, most_pieces, clock
+        self.puzzle, self.method, self.most_pieces, self.clock = puzzle, method, most_pieces, clock
         self.placements = placements(puzzle)
         self.cover = cover_of(puzzle, self.placements, most_pieces)
         self.group = group_of(puzzle, self.placements)
@@ -89,16 +92,17 @@ class Problem:
 
     def counter(self) -> Counter:
         """Counts every tiling."""
-        covers = (self.cover.swept(sweep) for sweep in self._sweeps)
         if self.method == "frontier":
-            return self._fastest_frontier(covers, math.inf)
+            return self._fastest_frontier(math.inf)
+        if self.method == "meet":
+            return Meeting(self.cover.swept(self._sweeps[0]), self.clock)
         if self.method == "auto":
             seconds = self.first_search.seconds
             with suppress(DoesNotFit):
                 if GRAPH_SHARE * seconds > MIN_GRAPH_SECONDS:
-                    frontier = self._fastest_frontier(covers, GRAPH_SHARE * seconds)
-                    if frontier.seconds * TUNING_GAIN < seconds or frontier.seconds < self.search.seconds:
-                        return frontier
+                    unlisted = self._fastest_unlisted(seconds)
+                    if unlisted.seconds * TUNING_GAIN < seconds or unlisted.seconds < self.search.seconds:
+                        return unlisted
         return self.search
 
     def symmetric_counters(self) -> Iterator[Counter]:
@@ -118,6 +122,8 @@ class Problem:
         with suppress(DoesNotFit):
             if self.method == "frontier":
                 return Frontier(cover, self.clock)
+            if self.method == "meet":
+                return Meeting(cover, self.clock)
             if self.method == "auto" and GRAPH_SHARE * search.seconds > MIN_GRAPH_SECONDS:
                 frontier = Frontier(cover, self.clock, GRAPH_SHARE * search.seconds)
                 return frontier if frontier.seconds < search.seconds else search
@@ -151,7 +157,20 @@ class Problem:
 
         return min(trials(), key=lambda search: search.seconds, default=otherwise)
 
-    def _fastest_frontier(self, covers: Iterator[Cover], building_seconds: float) -> Frontier:
+    def _fastest_unlisted(self, search_seconds: float) -> Counter:
+        building_seconds = GRAPH_SHARE * search_seconds
+        found: list[Counter] = []
+        if not self.cover.use_all and MEET_WORTH_SECONDS < search_seconds < HOPELESS_SECONDS:
+            meeting = Meeting(self.cover.swept(self._sweeps[0]), self.clock, building_seconds)
+            if meeting.seconds < OTHER_GRAPHS_WORTH_SECONDS:
+                return meeting
+            found.append(meeting)
+        with suppress(DoesNotFit) if found else nullcontext():
+            found.append(self._fastest_frontier(building_seconds))
+        return min(found, key=lambda counter: counter.seconds)
+
+    def _fastest_frontier(self, building_seconds: float) -> Frontier:
+        covers = (self.cover.swept(sweep) for sweep in self._sweeps)
         best = Frontier(next(covers), self.clock, building_seconds)
         if OTHER_GRAPHS_WORTH_SECONDS < best.seconds < HOPELESS_SECONDS:
             for cover in covers:

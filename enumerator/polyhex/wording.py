@@ -39,7 +39,7 @@ def tilings_of(guess: Estimate) -> str:
         f"Tilings: estimated at {number(guess.tilings)} +/- {guess.error / guess.tilings:.0%} "
         f"(one standard error), of which about {number(guess.distinct)} are distinct."
     )
-    return line + " Few were met, so the error may be much larger." * (guess.error > guess.tilings / 3)
+    return line + " Few were met, so it may be far too low." * (guess.error > guess.tilings / 3)
 
 
 def counting_of(guess: Estimate) -> str:

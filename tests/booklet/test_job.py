@@ -66,7 +66,7 @@ def test_what_was_not_found_is_looked_for_again(first, tmp_path):
 
 
 def test_running_out_of_time_is_not_a_proof():
-    assert survey.surveyed(lookup("hexnut-ii").puzzle, 1e-3, 0.1) == Answer("not found")
+    assert survey.surveyed(lookup("hexnut-ii").puzzle, survey.Effort(1e-3, 0.1)) == Answer("not found")
 
 
 def test_a_wrong_tiling_is_never_stored():

@@ -12,7 +12,7 @@ from enumerator.polyhex.puzzlefile import puzzle_from_keys
 from enumerator.polyhex.regions import hexagon, parallelogram
 
 REFERENCE = tomllib.loads(Path(__file__).with_name("reference.toml").read_text())
-METHODS = ("bitboard", "dlx", "frontier")
+METHODS = ("bitboard", "dlx", "frontier", "meet")
 
 
 def puzzle(**keys):

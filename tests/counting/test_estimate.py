@@ -1,15 +1,21 @@
 """Estimates, shard balance and limits."""
 
 from itertools import islice
+from statistics import fmean, stdev
 
 import pytest
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.polyhex import guided
 from enumerator.polyhex.checker import fault_in
+from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import count, plan_count
 from enumerator.polyhex.estimate import estimate
+from enumerator.polyhex.guided import guided_samples
 from enumerator.polyhex.listing import tilings
-from tests.counting.cases import METHODS, puzzle, reference
+from enumerator.polyhex.placements import area_mismatch
+from tests.counting.cases import METHODS, puzzle, random_puzzle, reference
+from tests.counting.plain import all_tilings
 
 
 @pytest.mark.parametrize(
@@ -21,6 +27,28 @@ def test_an_estimate_is_within_its_error(name, method):
     guess = estimate(given, method, effort=0.2)
     assert not guess.exhaustive
     assert abs(guess.tilings - exact) < 4 * guess.error < exact / 2
+
+
+@pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])
+def test_guided_samples_are_within_their_error(name):
+    given, (exact, _) = reference(name)
+    samples = guided_samples(given, None, 30, 0.3, Clock())
+    assert abs(fmean(samples) - exact) < 4 * stdev(samples) / len(samples) ** 0.5 < exact
+
+
+def test_a_guided_sample_that_drops_nothing_is_the_count(monkeypatch):
+    monkeypatch.setattr(guided, "LESSONS", 1)
+    monkeypatch.setattr(guided, "LEARNING_WIDTH", guided.MAX_WIDTH)
+    for given in map(random_puzzle, range(150)):
+        found = all_tilings(given)
+        if not area_mismatch(given):
+            most_pieces = min(map(len, found)) if given.fewest and found else None
+            assert guided_samples(given, most_pieces, 1, 1e-9, Clock()) == [len(found)], given
+
+
+def test_tilings_too_rare_for_blind_samples_are_estimated():
+    guess = estimate(puzzle(shape=["parallelogram 5 5"] * 6, set="Hexnut"))
+    assert 1e15 < guess.tilings < 1e17
 
 
 def test_a_sample_that_is_the_whole_search_says_so():
@@ -40,6 +68,12 @@ def test_a_strip_is_counted_by_its_frontiers_and_a_hexagon_by_search():
     assert plan_count(reference("Booklet_hexagon61_symmetric_A3_I3")[0]).method == "bitboard"
 
 
+def test_a_few_pieces_from_a_large_set_meet_in_the_middle():
+    assert plan_count(puzzle(shape="parallelogram 5 11", orders=[5], use="some")).method == "meet"
+    with pytest.raises(InputError, match="at most 64"):
+        count(puzzle(shape="parallelogram 3 6", orders=[6], use="some"), "meet")
+
+
 def test_shards_are_balanced():
     plan = plan_count(reference("Polyhexes1234ElongatedHexagon13x2")[0], "bitboard")
     found = [plan.run(spec)["tilings"] for spec in plan.shards(8)]
@@ -53,7 +87,7 @@ def test_a_missing_shard_is_noticed_by_burnsides_lemma():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_running_out_of_time_gives_no_count(method):
-    counted = count(puzzle(shape="parallelogram 5 22", orders=[5]), method, time_limit=0.3)
+    counted = count(puzzle(shape="parallelogram 5 15", orders=[5], use="some"), method, time_limit=0.3)
     assert (counted.tilings, counted.distinct) == (None, None)
 
 

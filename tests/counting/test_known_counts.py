@@ -6,6 +6,7 @@ import pytest
 
 from enumerator.polyhex.counting import count, plan_count
 from enumerator.polyhex.listing import tilings
+from enumerator.polyhex.methods import meet
 from tests.counting.cases import METHODS, REFERENCE, puzzle, reference
 
 LONG = ("IrregularHexagon1", "IrregularHexagon5", "KnobbedHexagon5", "1234TrilobedCrown", "A3_V3", "I3_V3")
@@ -70,6 +71,28 @@ def test_a_region_of_600_cells(method):
     # A row has one tiling by bars, and these rows do not touch.
     cells = [[q, 2 * r] for q in range(30) for r in range(20)]
     assert counts(puzzle(cells=cells, pieces=["I5"] * 120), method) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"shape": "parallelogram 4 8", "set": "Hexnut", "fewest": True},
+        {"shape": "parallelogram 5 8", "orders": [5], "use": "some"},
+        pytest.param(
+            {"shape": "parallelogram 5 11", "set": "Hexnut", "fewest": True}, marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_meeting_in_the_middle_agrees_with_search_on_millions(keys):
+    by_search = counts(puzzle(**keys), "bitboard")
+    assert counts(puzzle(**keys), "meet") == by_search > (10**6,)
+
+
+def test_meeting_in_several_batches(monkeypatch):
+    # Dihexes in a strip have few middles, each with many paths.
+    monkeypatch.setattr(meet, "BATCH", meet.BLOCK + 5)
+    given = puzzle(shape="parallelogram 2 24", pieces=["I2"] * 24 + ["H1", "A3", "I3"], use="some")
+    assert counts(given, "meet") == counts(given, "frontier")
 
 
 def test_hexahexes_need_several_words():

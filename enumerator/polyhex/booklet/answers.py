@@ -45,7 +45,10 @@ class Answer:
             return f"{self.tilings:,}{distinct}"
         if self.estimate and self.error is not None:
             size = f"{self.estimate:.1e}".replace("e+0", "e").replace("e+", "e")
-            return f"about {size} +/- {math.ceil(100 * self.error / self.estimate)}% (estimated)"
+            doubt = "; may be far too low" * (self.error > self.estimate / 3)
+            return f"about {size} +/- {math.ceil(100 * self.error / self.estimate)}% (estimated{doubt})"
+        if self.tiling and self.predicted_seconds is None:
+            return f"unknown, since {len(self.tiling)} pieces are not proved to be the fewest"
         return "too rare to estimate" if self.tiling else "unknown"
 
 
@@ -68,7 +71,7 @@ def summary_words(summary: dict[str, int]) -> str:
     return (
         "{challenges} challenges: {solvable} solvable, {none} proved to have no tiling, {not_found} not "
         "found in the time. Of the solvable, {counted} are counted exactly, {estimated} estimated, and "
-        "{not_estimated} too rare to estimate."
+        "{not_estimated} neither."
     ).format(**summary)
 
 

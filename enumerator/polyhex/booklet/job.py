@@ -4,27 +4,26 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, NamedTuple
 
 from enumerator.errors import HexhaustError
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer, summary_of
-from enumerator.polyhex.booklet.survey import Factor, counted, factors, multiplied, surveyed
+from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, multiplied, surveyed
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, digest
 from enumerator.polyhex.catalogue import Entry, entries
 from enumerator.polyhex.counting import CountPlan, plan_of
+from enumerator.polyhex.estimate import VAGUE
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
 from enumerator.runner.read import Run
 
 TABLE = "booklet"
-# Each shard plans its count afresh, which takes a second or two.
+# Each worker plans a count afresh, which takes some seconds.
 SECONDS_A_SHARD = 30
-# An estimate whose error is a larger share of it than this is sampled again.
-VAGUE = 0.5
-# Seconds to look for a tiling and to sample, the second time.
-NAMED_EFFORT, FAMILY_EFFORT = (120.0, 6.0), (30.0, 1.0)
+# For the second look.
+NAMED_EFFORT, FAMILY_EFFORT = Effort(120, 2, 40), Effort(120, 0.2, 2.5)
 
 
 class Budget(NamedTuple):
@@ -73,11 +72,11 @@ class BookletJob(Job):
     def run(self, spec: Json, output: Output) -> Json:
         if "again" in spec:
             entry = self.entries[spec["again"]]
-            answer = surveyed(entry.puzzle, *(FAMILY_EFFORT if entry.in_family else NAMED_EFFORT))
+            answer = surveyed(entry.puzzle, FAMILY_EFFORT if entry.in_family else NAMED_EFFORT)
             output.write(SURVEY, table_of([entry], [answer]))
         if "count" not in spec:
             return {}
-        plan = plan_of(list(self._counts)[spec["count"]].problem())
+        plan = _plan(list(self._counts)[spec["count"]])
         part = plan.shards(spec["parts"])[spec["part"]]
         return plan.run(part) | {"cut": part["cut"], "symmetries": plan.symmetries}
 
@@ -124,6 +123,11 @@ class BookletJob(Job):
         if answer.tilings is not None or self._is_in_reach(entry):
             return False
         return not answer.estimate or (answer.error or 0) > VAGUE * answer.estimate
+
+
+@lru_cache(maxsize=1)
+def _plan(factor: Factor) -> CountPlan:
+    return plan_of(factor.problem())
 
 
 def _total(summaries: list[Json]) -> Answer:

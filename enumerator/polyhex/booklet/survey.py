@@ -14,15 +14,15 @@ from enumerator.grid import self_maps
 from enumerator.polyhex.booklet.answers import Answer, area_bound
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import plan_of
-from enumerator.polyhex.estimate import estimate_of
+from enumerator.polyhex.estimate import estimate_of, sharpened
 from enumerator.polyhex.finding import find_tiling
 from enumerator.polyhex.methods.search import Search
 from enumerator.polyhex.problem import Problem
 from enumerator.polyhex.puzzle import Placed, Puzzle, Zone
 
 QUICK_SECONDS = 0.25
-# Counting without listing doubles with each piece, so beyond this it is not worth pricing.
-MOST_PIECES_UNLISTED = 25
+# Counting without listing is worth pricing for this few pieces, or a search that is no slower than this.
+MOST_PIECES_UNLISTED, MOST_SECONDS_TO_MEET = 25, 1e7
 # Tuning a search takes longer than sampling it, and will not bring one this slow within reach.
 HOPELESS_SECONDS = 1e4
 
@@ -36,15 +36,22 @@ class Factor(NamedTuple):
         return _TunedIfWorthwhile(self.puzzle, "auto", self.most_pieces, Clock())
 
 
+class Effort(NamedTuple):
+    """Seconds to look for a tiling, to sample blindly, and to sample with a guide if that is too vague."""
+
+    finding: float
+    blind: float
+    guided: float = 0.0
+
+
 class _TunedIfWorthwhile(Problem):
     @cached_property
     def search(self) -> Search:
         return self.first_search if self.first_search.seconds > HOPELESS_SECONDS else super().search
 
 
-def surveyed(puzzle: Puzzle, search_seconds: float, effort: float) -> Answer:
-    """`effort` is about the CPU seconds to sample for."""
-    finding = find_tiling(puzzle, search_seconds)
+def surveyed(puzzle: Puzzle, effort: Effort) -> Answer:
+    finding = find_tiling(puzzle, effort.finding)
     if finding.status == "none":
         return Answer("none", tilings=0, distinct=0)
     if finding.tiling is None:
@@ -78,18 +85,22 @@ def _factor(puzzle: Puzzle, zone: Zone, tiling: Sequence[Placed]) -> Factor:
         return Factor(part, None)
     orders = [len(cells) for name, cells in tiling if name in zone.pieces]
     largest = tuple(piece for piece in pieces if piece.order >= min(orders))
+    if min(orders) == max(piece.order for piece in pieces) and len(largest) > len(orders):
+        return Factor(replace(part, pieces=largest, fewest=False), None)
     if len(largest) == len(orders):
         return Factor(replace(part, pieces=largest, use="all", fewest=False), None)
     return Factor(part, len(orders))
 
 
-def tally(factor: Factor, effort: float) -> Answer:
+def tally(factor: Factor, effort: Effort) -> Answer:
     problem = factor.problem()
-    few = factor.puzzle.use == "all" and len(factor.puzzle.pieces) <= MOST_PIECES_UNLISTED
-    plan = plan_of(problem) if few or problem.search.seconds <= QUICK_SECONDS else None
+    few = len(factor.puzzle.pieces) <= MOST_PIECES_UNLISTED
+    plan = plan_of(problem) if few or problem.first_search.seconds <= MOST_SECONDS_TO_MEET else None
     if plan and plan.seconds <= QUICK_SECONDS:
         return counted(*plan.here())
-    guess = estimate_of(problem, plan, effort)
+    guess = estimate_of(problem, plan, effort.blind)
+    if effort.guided:
+        guess = sharpened(guess, problem, effort.guided)
     return Answer("solvable", estimate=guess.tilings, error=guess.error, predicted_seconds=guess.cpu_seconds)
 
 

@@ -15,15 +15,15 @@ from typing import ClassVar
 import pyarrow as pa
 
 from enumerator.polyhex.booklet import answer_table, captive, symmetric
-from enumerator.polyhex.booklet.survey import surveyed
+from enumerator.polyhex.booklet.survey import Effort, surveyed
 from enumerator.polyhex.booklet.twins import twins
 from enumerator.polyhex.catalogue import Entry
 from enumerator.runner.job import DoneShard, Job, Json, Output
 
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
 ENTRIES_A_SHARD = 6
-# Seconds to look for a tiling and to sample: for a challenge that the text singles out, and in a family.
-NAMED_EFFORT, FAMILY_EFFORT = (60.0, 0.8), (10.0, 0.2)
+# For a challenge that the text singles out, and for one in a family.
+NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 0.8), Effort(10, 0.2)
 
 
 def digest(value: object) -> str:
@@ -56,7 +56,7 @@ class SurveyJob(Job):
         if spec["table"] == SURVEY:
             batch = self.entries[spec["start"] :][:ENTRIES_A_SHARD]
             efforts = [FAMILY_EFFORT if entry.in_family else NAMED_EFFORT for entry in batch]
-            answers = [surveyed(entry.puzzle, *effort) for entry, effort in zip(batch, efforts, strict=True)]
+            answers = [surveyed(entry.puzzle, effort) for entry, effort in zip(batch, efforts, strict=True)]
             rows = answer_table.table_of(batch, answers)
         else:
             rows = {SYMMETRIC: symmetric.symmetric_shapes, TWINS: _twins, CAPTIVES: _captives}[

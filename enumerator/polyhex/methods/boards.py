@@ -123,6 +123,13 @@ def children_of(tables: Tables, nodes: Words) -> tuple[Words, int]:
     return children[:count], moves
 
 
+def restored(tables: Tables, bare: Words) -> Words:
+    """Whole nodes from their columns before PARENT, for tables that forget the singles."""
+    nodes = np.empty((len(bare), FREE + 2 * len(tables.each_word)), np.uint64)
+    _restore(tables.missing, bare, nodes)
+    return nodes
+
+
 def _masks(cells: Ints, anchor: Ints) -> Words:
     """Each row's cells from its anchor on, as bits."""
     offsets = cells - anchor[:, None]
@@ -165,6 +172,20 @@ def _fill_missing(moves: Words, missing: Words) -> None:
                     missing[at, byte, 0, word] = present
                     for low in range(1 << bit):
                         missing[at, byte, low + (1 << bit), word] = missing[at, byte, low, word] & clear
+
+
+@kernel
+def _restore(missing: Words, bare: Words, nodes: Words) -> None:
+    for node in range(len(bare)):
+        for column in range(PARENT):
+            nodes[node, column] = bare[node, column]
+        for word in range(missing.shape[3]):
+            free = fits = ~np.uint64(0)
+            rest = bare[node, WINDOW] >> ONE
+            for byte in range(missing.shape[1]):
+                fits &= missing[bare[node, AT], byte, rest & BYTE, word]
+                rest >>= EIGHT
+            nodes[node, FREE + 2 * word], nodes[node, FITS + 2 * word] = free, fits
 
 
 @intrinsic  # type: ignore[untyped-decorator]

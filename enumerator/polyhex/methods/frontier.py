@@ -35,7 +35,6 @@ SUBSET_BITS_A_SHARE = 5
 # A pass slows down as the counts that it must keep at hand outgrow the cache.
 SECONDS_AN_EDGE, SECONDS_AN_UNCACHED_EDGE, CACHED_STATES = 6e-9, 1.5e-8, 50_000
 SECONDS_A_LEAF = 1e-4
-SECONDS_A_BUILT_EDGE = 1e-7
 # Far more than rounding can take from a sum of positive floats with at most 2**26 terms.
 ROUNDING = 1.001
 
@@ -45,8 +44,9 @@ class Frontier:
 
     def __init__(self, cover: Cover, clock: Clock, most_seconds: float = math.inf) -> None:
         """Raises DoesNotFit if the graph would take too much memory, or over `most_seconds` to build."""
+        cover = cover.without_idle_kinds()
         self._labels = int((cover.copies == 1).sum())
-        graph = graph_of(cover, most_seconds / SECONDS_A_BUILT_EDGE, clock)
+        graph = graph_of(cover, most_seconds, clock)
         # The commonest labels are the outer ones, since dropping them trims the most.
         by_use = np.argsort(np.bincount(graph.label + 1, minlength=self._labels + 1)[1:], kind="stable")
         label = np.append(np.argsort(by_use), FREE).astype(np.int32)[graph.label]

@@ -23,8 +23,11 @@ from enumerator.polyhex.placements import Flags, Ints
 # As an index it reads the last entry, which every table of labels keeps for it.
 FREE = -1
 MAX_EDGES = 25_000_000
-# Edges that wait for their targets to be numbered are whole nodes, and take most of the memory.
-MAX_WAITING_BYTES = 300_000_000
+SECONDS_A_BUILT_EDGE = 1e-7
+# Edges that wait for their targets to be numbered take most of the memory: 40 bytes each.
+MAX_WAITING_EDGES = 8_000_000
+NODES_AT_ONCE = 4096
+CLOSING_CELLS = 35
 
 
 class Graph(NamedTuple):
@@ -41,36 +44,36 @@ class _Edges(NamedTuple):
     label: Ints
 
 
-def graph_of(cover: Cover, most_edges: float, clock: Clock) -> Graph:
-    """Labels number the single kinds in order. Raises DoesNotFit once `most_edges` look too few."""
+class _Arrivals(NamedTuple):
+    bare: Words  # nodes, as their columns before PARENT
+    target: Ints  # of some edges
+    which: NDArray[np.intp]  # [node]: its edge among those
+
+
+def graph_of(cover: Cover, most_seconds: float, clock: Clock, with_tail: bool = True) -> Graph:
+    """Labels number the single kinds in order. Raises DoesNotFit once `most_seconds` look too few."""
     tables = boards.tables_of(cover, forget_singles=True)
     label = np.where(cover.copies == 1, (cover.copies == 1).cumsum() - 1, FREE).astype(np.int32)[cover.kind]
-    # For each cell, the nodes that have arrived there: (nodes, their edges' targets, which of those).
-    waiting: dict[int, list[tuple[Words, Ints, NDArray[np.intp]]]] = defaultdict(list)
-    start = boards.root(cover, tables)
-    waiting[0].append((start, np.empty(1, np.int32), np.arange(1)))
+    waiting: dict[int, list[_Arrivals]] = defaultdict(list)
+    waiting[0].append(_Arrivals(boards.root(cover, tables)[:, :PARENT], np.empty(1, np.int32), np.arange(1)))
     levels: list[_Edges] = []
     states = edges = waiting_edges = 0
     for at in range(cover.cells):
-        clock.check()
-        nodes, arrived = _numbered(waiting.pop(at, []), states, start)
-        waiting_edges -= arrived
-        _check_memory(waiting_edges + int(np.bitwise_count(nodes[:, boards.FITS :: 2]).sum()), start)
-        children, _ = boards.children_of(tables, nodes)
-        source = states + children[:, PARENT].astype(np.int32)
-        levels.append(_Edges(source, np.empty_like(source), label[children[:, OPTION]]))
-        states, edges, waiting_edges = states + len(nodes), edges + len(source), waiting_edges + len(source)
-        # Frontiers are seldom much fewer further on, so it is safe to give up early.
-        if edges + len(source) * (cover.cells - at) / 4 > min(most_edges, MAX_EDGES):
-            raise _too_large()
-        steps = (children[:, AT] - np.uint64(at)).astype(np.uint8)
-        order, end = np.argsort(steps, kind="stable"), 0
-        for step, count in enumerate(np.bincount(steps).tolist()):
-            if count:
-                which, end = order[end : end + count], end + count
-                waiting[at + step].append((children.take(which, axis=0), levels[-1].target, which))
-    full, _ = _numbered(waiting.pop(cover.cells, []), states, start)
-    tail, states = _tail(cover, full[:, STOCK].tolist(), states)
+        bare, arrived = _numbered(waiting.pop(at, []), states)
+        waiting_edges, earlier_edges = waiting_edges - arrived, edges
+        for start in range(0, len(bare), NODES_AT_ONCE):
+            clock.check()
+            nodes = boards.restored(tables, bare[start : start + NODES_AT_ONCE])
+            children, _ = boards.children_of(tables, nodes)
+            source = states + start + children[:, PARENT].astype(np.int32)
+            levels.append(_Edges(source, np.empty_like(source), label[children[:, OPTION]]))
+            edges, waiting_edges = edges + len(source), waiting_edges + len(source)
+            _check_size(edges, edges - earlier_edges, cover.cells - at, waiting_edges, most_seconds)
+            _send_on(children, levels[-1].target, at, waiting)
+        states += len(bare)
+    full, _ = _numbered(waiting.pop(cover.cells, []), states)
+    stocks = full[:, STOCK].tolist()
+    tail, states = _tail(cover, stocks, states) if with_tail else _ends(len(stocks), states)
     source, target, labels = (np.concatenate(column) for column in zip(*levels, tail, strict=True))
     first = np.append(0, np.bincount(source, minlength=states).cumsum()).astype(np.int32)
     return trimmed(Graph(first, target, labels), np.ones(len(cover.copies) + 1, np.bool_))
@@ -84,20 +87,30 @@ def trimmed(graph: Graph, allowed: Flags) -> Graph:
     return Graph(first[: states + 1], target[:edges], label[:edges], float(paths[0]), longest)
 
 
-def _too_large() -> DoesNotFit:
-    return DoesNotFit("The region is too wide for its frontier graph to fit in memory. Use another method.")
+def _check_size(edges: int, newest: int, cells_left: int, waiting: int, most_seconds: float) -> None:
+    """Until the last cells, frontiers are seldom much fewer further on, so it is safe to give up early."""
+    too_slow = (edges + newest * cells_left / 4) * SECONDS_A_BUILT_EDGE > most_seconds
+    too_large = edges + newest * max(0, cells_left - CLOSING_CELLS) / 4 > MAX_EDGES
+    if too_slow or too_large or waiting > MAX_WAITING_EDGES:
+        raise DoesNotFit(
+            "The region is too wide for its frontier graph to fit in memory. Use another method."
+        )
 
 
-def _check_memory(nodes: int, like: Words) -> None:
-    if nodes * like.nbytes > MAX_WAITING_BYTES:
-        raise _too_large()
+def _send_on(children: Words, target: Ints, at: int, waiting: dict[int, list[_Arrivals]]) -> None:
+    """Put each child with those that wait at its first empty cell."""
+    steps = (children[:, AT] - np.uint64(at)).astype(np.uint8)
+    order, end = np.argsort(steps, kind="stable"), 0
+    bare = children[:, :PARENT].copy()
+    for step, count in enumerate(np.bincount(steps).tolist()):
+        if count:
+            which, end = order[end : end + count], end + count
+            waiting[at + step].append(_Arrivals(bare.take(which, axis=0), target, which))
 
 
-def _numbered(
-    arrivals: list[tuple[Words, Ints, NDArray[np.intp]]], first_state: int, like: Words
-) -> tuple[Words, int]:
+def _numbered(arrivals: list[_Arrivals], first_state: int) -> tuple[Words, int]:
     """The different nodes, and how many arrived. Their edges are told the states' numbers."""
-    nodes = np.concatenate([like[:0], *(nodes for nodes, _, _ in arrivals)])
+    nodes = np.concatenate([np.empty((0, PARENT), np.uint64), *(each.bare for each in arrivals)])
     number = np.empty(len(nodes), np.int32)
     count = _merge_equal(nodes, np.full(2 << len(nodes).bit_length(), -1, np.int32), number)
     number += first_state
@@ -108,13 +121,20 @@ def _numbered(
     return nodes[:count], len(nodes)
 
 
+def _ends(count: int, first_state: int) -> tuple[_Edges, int]:
+    """As `_tail`, but each state in which the region is full leads straight to the end."""
+    source = np.arange(first_state, first_state + count, dtype=np.int32)
+    end = first_state + count
+    return _Edges(source, np.full_like(source, end), np.full_like(source, FREE)), end + 1
+
+
 def _tail(cover: Cover, stocks: list[int], first_state: int) -> tuple[_Edges, int]:
     """The edges from the states in which the region is full, and how many states there are in all."""
     shifts = boards.stock_of(cover).shift
     orders, copies = cover.orders.tolist(), cover.copies.tolist()
     singles = [order for order, count in zip(orders, copies, strict=True) if count == 1]
     surplus = int(cover.orders @ cover.copies) - cover.area
-    widest = min(surplus, sum(singles)) + 1
+    widest = min(max(0, surplus), sum(singles)) + 1
 
     def state(decided: int, area_to_throw_away: int) -> int:
         return first_state + len(stocks) + (decided + 1) * widest - 1 - area_to_throw_away

@@ -9,6 +9,7 @@ from typing import Any, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
@@ -68,6 +69,24 @@ def _add_masked(_: Any, total: Any, term: Any, mask: Any, modulus: Any) -> Any:
     return total(total, term, mask, modulus), generate
 
 
-load, store, add_masked = (
-    cast(Callable[..., Any], intrinsic(typed)) for typed in (_load, _store, _add_masked)
+def _union(_: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.or_(*arguments)
+
+    return first(first, second), generate
+
+
+def _bits_in(_: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def call(name: str, result: Any, vector: Any) -> Any:
+            kind = ir.FunctionType(result, [_VECTOR])
+            return builder.call(get_or_insert_function(builder.module, kind, f"{name}.v{LANES}i64"), [vector])
+
+        return call("llvm.vector.reduce.add", _VECTOR.element, call("llvm.ctpop", _VECTOR, arguments[0]))
+
+    return numba.int64(lanes), generate
+
+
+load, store, add_masked, union, bits_in = (
+    cast(Callable[..., Any], intrinsic(typed)) for typed in (_load, _store, _add_masked, _union, _bits_in)
 )
