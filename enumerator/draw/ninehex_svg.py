@@ -96,7 +96,12 @@ def _floor(position: Position) -> str:
 
 def _board(position: Position, moved: int | None = None) -> str:
     order = sorted(pieces(position), key=lambda half: half == moved)
-    return _floor(position) + "".join(_half(position, half, bold=half == moved) for half in order)
+    halves = "".join(_half(position, half, bold=half == moved) for half in order)
+    if position._reading.rest != "spaces":
+        return _floor(position) + halves
+    # Without these, a cut looks just like the edge between two spaces.
+    edges = "".join(outline([space]) for space in position._reading.box.spaces)
+    return _floor(position) + halves + element("path", d=edges, fill="none", stroke=INK, stroke_width=0.8)
 
 
 def _half(position: Position, half: int, motion: str = "", bold: bool = False) -> str:
@@ -105,7 +110,7 @@ def _half(position: Position, half: int, motion: str = "", bold: bool = False) -
     corners = [drawn_at(corner) for corner in grid.outline(facing)]
     colour = half_colour(piece, facing)
     shape = element(
-        "polygon", points=_points(corners), fill=colour, stroke=INK, stroke_width=1.2 if bold else 0.3
+        "polygon", points=_points(corners), fill=colour, stroke=INK, stroke_width=1.5 if bold else 0.3
     )
     middle = sum(x for x, _ in corners) / 4, sum(y for _, y in corners) / 4
     number = _label(piece, middle, font_size=5.5, fill=INK) if piece else ""
