@@ -31,9 +31,10 @@ Floats = NDArray[np.float64]
 MAX_LABELS = 64
 # One pass tests a path against this many others.
 BLOCK = 64 * LANES
-BATCH = 32 * BLOCK
+BATCH = 128 * BLOCK
+STEPS_A_BATCH = 20_000_000
 CUTS_TRIED = 24
-SECONDS_A_MIDDLE, SECONDS_A_PATH, SECONDS_A_PASS = 1e-5, 4e-8, 2e-8
+SECONDS_A_MIDDLE, SECONDS_A_PATH, SECONDS_A_PASS = 1e-5, 1.5e-8, 8e-9
 
 
 class _Split(NamedTuple):
@@ -89,31 +90,35 @@ def _best_split(graph: Graph) -> _Split:
     # The chance that two edges have the same label.
     clash = float((uses @ uses) / max(1, uses.sum()) ** 2)
     states, sources = len(graph.first) - 1, _sources(graph)
-    before = _expected_paths(sources, graph.target, graph.label, 0, states, clash)
-    after = _expected_paths(graph.target[::-1], sources[::-1], graph.label[::-1], states - 1, states, clash)
+    onward = sources, graph.target, graph.label, 0, states
+    backward = graph.target[::-1], sources[::-1], graph.label[::-1], states - 1, states
+    # A walk may go far before a label comes twice, so it is priced by all paths, and pairs by the rest.
+    before, after = (
+        np.array([_expected_paths(*edges, chance) for chance in (0.0, clash)]) for edges in (onward, backward)
+    )
     # Most states lie where the region is widest, so cuts go by the logarithm of the paths that reach them.
-    reached = np.log1p(before.cumsum())
+    reached = np.log1p(before[0].cumsum())
     cuts = np.searchsorted(reached, np.linspace(0, reached[-1], CUTS_TRIED)).clip(1, states - 1)
     splits = []
     for cut in np.unique(cuts).tolist():
         crossing = np.flatnonzero(graph.target[: graph.first[cut]] >= cut)
         middles, which = np.unique(graph.target[crossing], return_inverse=True)
-        fewer, more = np.sort([np.bincount(which, before[sources[crossing]]), after[middles]], axis=0)
-        passes = fewer * np.ceil(more / BLOCK)
-        costs = SECONDS_A_MIDDLE + SECONDS_A_PATH * (fewer + more) + SECONDS_A_PASS * passes
+        arriving = [np.bincount(which, paths[sources[crossing]]) for paths in before]
+        fewer, more = np.sort([arriving[1], after[1, middles]], axis=0)
+        walked, passes = arriving[0] + after[0, middles], fewer * np.ceil(more / BLOCK)
+        costs = SECONDS_A_MIDDLE + SECONDS_A_PATH * walked * np.ceil(fewer / BATCH) + SECONDS_A_PASS * passes
         splits.append(_Split(float(costs.sum()), cut, middles[np.argsort(-costs, kind="stable")]))
     return min(splits, key=lambda split: split.seconds)
 
 
 def _paths(graph: Graph, start: int, end: int, most_edges: int) -> Iterator[Words]:
-    """Batches of the labels of the paths that have no label twice."""
+    """Batches of the labels of the paths that have no label twice. Each overwrites the last."""
     if start == end:
         yield np.zeros(1, np.uint64)
         return
-    stack, depth = np.empty((most_edges, 3), np.uint64), 0
+    stack, depth, found = np.empty((most_edges, 3), np.uint64), 0, np.empty(BATCH, np.uint64)
     stack[0] = graph.first[start], graph.first[start + 1], 0
     while depth >= 0:
-        found = np.empty(BATCH, np.uint64)
         depth, count = _list_paths(*graph[:3], end, stack, depth, found)
         yield found[:count]
 
@@ -126,7 +131,7 @@ def _expected_paths(source: Ints, target: Ints, label: Ints, start: int, states:
     for edge in range(len(source)):
         if paths[source[edge]] > 0:
             held, adds = labels[source[edge]] / paths[source[edge]], label[edge] != FREE
-            through = min(1e100, paths[source[edge]]) * max(0.05, 1 - clash * held * adds)
+            through = min(1e100, paths[source[edge]]) * max(0.5, 1 - clash * held * adds)
             paths[target[edge]] += through
             labels[target[edge]] += through * (held + adds)
     return paths
@@ -136,10 +141,12 @@ def _expected_paths(source: Ints, target: Ints, label: Ints, start: int, states:
 def _list_paths(
     first: Ints, target: Ints, label: Ints, end: int, stack: Words, depth: int, found: Words
 ) -> tuple[int, int]:
-    """Walk on until `found` is full. Returns the depth to resume at (-1 at the end) and the count."""
+    """Walk on for a while. Returns the depth to resume at (-1 at the end) and the paths found."""
     edge, stop, held = stack[depth, 0], stack[depth, 1], stack[depth, 2]
     count = 0
-    while count < len(found):
+    for _ in range(STEPS_A_BATCH):
+        if count == len(found):
+            break
         if edge == stop:
             depth -= 1
             if depth < 0:
