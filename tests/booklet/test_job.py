@@ -60,6 +60,21 @@ def test_what_is_over_budget_stays_an_estimate_and_is_published_as_one(first, tm
         publish.best_answers(str(tmp_path), CHOSEN[1:])
 
 
+def test_a_larger_budget_counts_only_what_is_new_and_ends_the_same(first, tmp_path):
+    small, large = job.Budget(100, 0), job.Budget(100, 100)
+    direct = second_stage(first, large, tmp_path / "direct")
+    assert job.earlier_run(tmp_path / "direct", "survey", large) is None
+    assert job.earlier_run(tmp_path / "direct", "survey", small) is None
+    begun = second_stage(first, small, tmp_path)
+    assert job.earlier_run(tmp_path, "another survey", large) is None
+    earlier = job.earlier_run(tmp_path, "survey", large)
+    run = run_job(job.BookletJob(CHOSEN, first, large, "survey", earlier), tmp_path, in_process=True)
+    assert run.shard_count == begun.summary["estimated"] < direct.shard_count
+    assert run.read(job.TABLE).equals(direct.read(job.TABLE))
+    (begun.store.path / "booklet.parquet").write_bytes(b"")
+    assert job.earlier_run(tmp_path, "survey", large) is None
+
+
 def test_what_was_not_found_is_looked_for_again(first, tmp_path):
     run = second_stage(first | {"captive-I5": Answer("not found")}, job.Budget(100, 100), tmp_path)
     assert answers_of(run.read(job.TABLE))["captive-I5"].status == "solvable"

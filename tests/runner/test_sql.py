@@ -46,6 +46,7 @@ def everything(clean_run, tmp_path_factory):
         "sweep",
         "hexagons",
         "booklet",
+        "booklet-survey",
     }:
         shutil.copytree(SAMPLES / "format-1" / kind, database / kind)
     return database

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import le
 from typing import ClassVar, NamedTuple
 
 from enumerator.errors import HexhaustError
@@ -17,7 +18,9 @@ from enumerator.polyhex.counting import CountPlan, plan_of
 from enumerator.polyhex.estimate import VAGUE
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
-from enumerator.runner.read import Run
+from enumerator.runner.read import Run, find_runs
+from enumerator.runner.records import Damaged
+from enumerator.runner.store import Database
 
 TABLE = "booklet"
 # Each worker plans a count afresh, which takes some seconds.
@@ -33,14 +36,37 @@ class Budget(NamedTuple):
     family: float
 
 
+class Earlier(NamedTuple):
+    """A finished run with a smaller budget. Its counts and second looks are not made again."""
+
+    folder: str
+    answers: dict[str, Answer]
+
+
 def answer_booklet(
     section: str | None, budget: Budget, database: str, address: str | None, workers: int | None
 ) -> Run:
     """Run what is left of both stages. Raises InputError."""
     chosen = entries(section)
     survey = run_job(SurveyJob(chosen, section is None), database, address=address, workers=workers)
-    job = BookletJob(chosen, answers_of(survey.read(SURVEY)), budget, survey.folder)
+    earlier = earlier_run(database, survey.folder, budget)
+    job = BookletJob(chosen, answers_of(survey.read(SURVEY)), budget, survey.folder, earlier)
     return run_job(job, database, address=address, workers=workers)
+
+
+def earlier_run(database: Database, survey_folder: str, budget: Budget) -> Earlier | None:
+    """The one that counted the most. None if a file is damaged, which must not stop a run that mends it."""
+    try:
+        smaller = [
+            run
+            for run in find_runs(database, BookletJob.kind)
+            for theirs in [Budget(**run.inputs["budget"])]
+            if run.inputs["survey"] == survey_folder and theirs != budget and all(map(le, theirs, budget))
+        ]
+        best = max(smaller, key=lambda run: run.summary["counted"], default=None)
+        return best and Earlier(best.folder, answers_of(best.read(TABLE)))
+    except Damaged:
+        return None
 
 
 @dataclass
@@ -50,14 +76,19 @@ class BookletJob(Job):
     first: dict[str, Answer]
     budget: Budget
     survey_folder: str
+    earlier: Earlier | None = None
 
     @property
     def folder(self) -> str:
         return f"{self.kind}/{len(self.entries)}-challenges-{digest([self.inputs(), self.plan()])}"
 
     def inputs(self) -> Json:
-        budget = self.budget._asdict()
-        return {"catalogue": catalogue_digest(self.entries), "survey": self.survey_folder, "budget": budget}
+        return {
+            "catalogue": catalogue_digest(self.entries),
+            "survey": self.survey_folder,
+            "budget": self.budget._asdict(),
+            "builds_on": self.earlier and self.earlier.folder,
+        }
 
     def plan(self) -> list[Json]:
         counts = [
@@ -67,7 +98,7 @@ class BookletJob(Job):
             for part in range(parts)
         ]
         again = [{"again": number} for number, entry in enumerate(self.entries) if self._is_unclear(entry)]
-        return [*counts, *again] or [{}]
+        return (counts if self.earlier else [*counts, *again]) or [{}]
 
     def run(self, spec: Json, output: Output) -> Json:
         if "again" in spec:
@@ -81,7 +112,7 @@ class BookletJob(Job):
         return plan.run(part) | {"cut": part["cut"], "symmetries": plan.symmetries}
 
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
-        answers, parts = dict(self.first), defaultdict(list)
+        answers, parts = dict(self._known), defaultdict(list)
         for shard in shards:
             if "count" in shard.spec:
                 parts[list(self._counts)[shard.spec["count"]]].append(shard.summary)
@@ -102,15 +133,21 @@ class BookletJob(Job):
         seconds: dict[Factor, float] = {}
         for entry in filter(self._is_in_reach, self.entries):
             needed = self._uncounted(entry)
-            largest = max(needed, key=lambda factor: len(factor.puzzle.region))
+            largest = max(needed, key=lambda factor: len(factor.puzzle.region), default=None)
             for factor in needed:
                 predicted = self.first[entry.name].predicted_seconds if factor is largest else 0
                 seconds.setdefault(factor, predicted or 0)
         return dict(sorted(seconds.items(), key=lambda each: -each[1]))
 
+    @property
+    def _known(self) -> dict[str, Answer]:
+        return self.earlier.answers if self.earlier else self.first
+
     def _uncounted(self, entry: Entry) -> list[Factor]:
         answer = self.first[entry.name]
-        return factors(entry.puzzle, answer.tiling) if answer.tiling and answer.predicted_seconds else []
+        if not answer.tiling or not answer.predicted_seconds or self._known[entry.name].tilings is not None:
+            return []
+        return factors(entry.puzzle, answer.tiling)
 
     def _is_in_reach(self, entry: Entry) -> bool:
         predicted = self.first[entry.name].predicted_seconds
