@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measuring import hexhaust, report
 
-TILINGS_5X22 = 0
+TILINGS_5X22 = 212_121_874_086
 LISTED = 15_000_000
 
 

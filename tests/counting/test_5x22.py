@@ -13,7 +13,7 @@ from enumerator.resources import shipped
 
 pytestmark = pytest.mark.slow
 
-TILINGS = 0
+TILINGS = 212_121_874_086
 
 
 @pytest.fixture
