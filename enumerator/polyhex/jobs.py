@@ -12,7 +12,6 @@ from enumerator.polyhex import stored
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import CountPlan
 from enumerator.polyhex.listing import ListPlan
-from enumerator.polyhex.placements import Ints
 from enumerator.polyhex.puzzle import Puzzle
 from enumerator.runner.job import DoneShard, Job, Json, Output
 
@@ -81,26 +80,23 @@ class ListJob(_PuzzleJob):
     def _groups(self, spec: Json, summary: Json) -> Iterator[pa.Table]:
         """Row groups, and at least one. They are tallied in `summary`."""
         found = self.listing.placements
+        # [piece, tiling], with the families' sizes last. Blocks of one size keep the heap from creeping up.
         width = int(found.copies.sum())
-        columns, sizes = [np.empty((width, 0), np.int32)], [np.empty(0, np.int32)]
+        room = VALUES_A_GROUP // width
+        group = np.empty((width + 1, room), np.int32)
         held, wanted = 0, self.limit or math.inf
         for batch in self.listing.batches(spec["part"], spec["parts"]):
             self.clock.check()
             count = int(min(len(batch.rows), wanted - summary["stored"]))
-            if not count:
-                continue
-            if (held + count) * width > VALUES_A_GROUP:
-                yield stored.tilings_table(found, _joined(columns), _joined(sizes))
-                columns, sizes, held = [], [], 0
-            columns.append(batch.rows[:count].T.copy())
-            sizes.append(batch.sizes[:count])
+            if held + count > group.shape[1]:
+                yield stored.tilings_table(found, group[:-1, :held], group[-1, :held])
+                group, held = np.empty((width + 1, max(room, count)), np.int32), 0
+                pa.default_memory_pool().release_unused()
+            group[:-1, held : held + count] = batch.rows[:count].T
+            group[-1, held : held + count] = batch.sizes[:count]
             held += count
             summary["stored"] += count
-            summary["tilings"] += int(sizes[-1].sum())
+            summary["tilings"] += int(batch.sizes[:count].sum())
             if summary["stored"] == wanted:
                 break
-        yield stored.tilings_table(found, _joined(columns), _joined(sizes))
-
-
-def _joined(parts: list[Ints]) -> Ints:
-    return np.ascontiguousarray(np.concatenate(parts, axis=-1))
+        yield stored.tilings_table(found, group[:-1, :held], group[-1, :held])

@@ -81,8 +81,6 @@ class StoredTable:
     def parquet(self) -> pq.ParquetFile:
         """For reading a part. Each block of the file is checked when it is read."""
         file = self._reading(lambda file: file)
-        if "block_crc32" not in self.entry:  # TEMPORARY
-            return pq.ParquetFile(file)
         return pq.ParquetFile(pa.PythonFile(_CheckedFile(self, file), mode="r"), pre_buffer=False)
 
     def _reading(self, use: Callable[[pa.NativeFile], Result]) -> Result:
