@@ -27,7 +27,7 @@ def test_the_count(puzzle):
 
 
 def test_another_sweep_and_other_moduli(puzzle, monkeypatch):
-    monkeypatch.setattr(frontier, "LARGEST_MODULUS", 2**61 - 1)
+    monkeypatch.setattr(frontier, "FIRST_MODULUS", 2**61 - 1)
     # Cells are numbered in straight columns; the count above sweeps in zigzag ones.
     counter = frontier.Frontier(cover_of(puzzle, placements(puzzle), None), Clock())
     assert len(counter.graph.target) == 201_516

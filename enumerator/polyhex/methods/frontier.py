@@ -25,11 +25,12 @@ from enumerator.polyhex.cover import Cover
 from enumerator.polyhex.methods import lanes
 from enumerator.polyhex.methods.boards import Words
 from enumerator.polyhex.methods.graph import FREE, Graph, graph_of, trimmed
-from enumerator.polyhex.methods.lanes import LANE_BITS, LANES, add_masked, load, store
+from enumerator.polyhex.methods.lanes import LANE_BITS, LANES, add_masked, load, reduced, store
 from enumerator.polyhex.placements import Ints
 
 INNER = LANE_BITS + 3
-LARGEST_MODULUS = 1 << 63
+# Most leaves need only the first modulus, which costs nothing: sums wrap round by themselves.
+FIRST_MODULUS, LARGEST_OTHER_MODULUS = 1 << 64, 1 << 63
 # Subsets of outer labels differ in cost, so each share of the work gets at least 2**5 of them.
 SUBSET_BITS_A_SHARE = 5
 # A pass slows down as the counts that it must keep at hand outgrow the cache.
@@ -89,7 +90,7 @@ class Frontier:
         constants[0] = 0
         answer, product = 0, 1
         for modulus in _moduli(_path_bound(graph)):
-            constants[1] = modulus
+            constants[1] = modulus % (1 << 64)
             counts: list[int] = []
             for mask in masks:
                 _count_paths(*graph[:3], mask, constants, values)
@@ -129,7 +130,8 @@ def _path_bound(graph: Graph) -> int:
 
 def _moduli(bound: int) -> Iterator[int]:
     """Coprime numbers whose product exceeds the bound."""
-    modulus, product = LARGEST_MODULUS, 1
+    yield FIRST_MODULUS
+    modulus, product = LARGEST_OTHER_MODULUS, FIRST_MODULUS
     while product <= bound:
         if math.gcd(modulus, product) == 1:
             yield modulus
@@ -154,13 +156,13 @@ def _count_paths(
 ) -> None:
     """Leave each lane's paths in `values[0]`. `values` is a ring; `constants` are 0 and the modulus."""
     last, ring = len(first) - 2, len(values) - 1
-    zero, modulus = load(constants, 0), load(constants, 1)
+    zero, modulus, wraps = load(constants, 0), load(constants, 1), constants[1, 0] == 0
     for lane in range(LANES):
         values[last & ring, lane] = 1
     for state in range(last - 1, -1, -1):
         total = zero
         for edge in range(np.uint32(first[state]), np.uint32(first[state + 1])):
-            total = add_masked(
-                total, load(values, target[edge] & ring), load(masks, label[edge] + 1), modulus
-            )
+            total = add_masked(total, load(values, target[edge] & ring), load(masks, label[edge] + 1))
+            if not wraps:
+                total = reduced(total, modulus)
         store(values, state & ring, total)

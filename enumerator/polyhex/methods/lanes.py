@@ -57,16 +57,24 @@ def _store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
     return numba.void(table, row, lanes), generate
 
 
-def _add_masked(_: Any, total: Any, term: Any, mask: Any, modulus: Any) -> Any:
-    """total + (term & mask), modulo a number up to 2**63 that both are below."""
+def _add_masked(_: Any, total: Any, term: Any, mask: Any) -> Any:
+    """total + (term & mask), modulo 2**64."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total, term, mask, modulus = arguments
-        added = builder.add(total, builder.and_(term, mask))
-        reduced = builder.sub(added, modulus)
-        return builder.select(builder.icmp_unsigned("<", reduced, added), reduced, added)
+        total, term, mask = arguments
+        return builder.add(total, builder.and_(term, mask))
 
-    return total(total, term, mask, modulus), generate
+    return total(total, term, mask), generate
+
+
+def _reduced(_: Any, total: Any, modulus: Any) -> Any:
+    """The remainder of a total that is below twice the modulus, which is at most 2**63."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        less = builder.sub(*arguments)
+        return builder.select(builder.icmp_signed("<", less, _VECTOR(None)), arguments[0], less)
+
+    return total(total, modulus), generate
 
 
 def _union(_: Any, first: Any, second: Any) -> Any:
@@ -87,6 +95,6 @@ def _bits_in(_: Any, lanes: Any) -> Any:
     return numba.int64(lanes), generate
 
 
-load, store, add_masked, union, bits_in = (
-    cast(Callable[..., Any], intrinsic(typed)) for typed in (_load, _store, _add_masked, _union, _bits_in)
+load, store, add_masked, reduced, union, bits_in = (
+    cast(Callable[..., Any], intrinsic(typed)) for typed in (_load, _store, _add_masked, _reduced, _union, _bits_in)
 )
