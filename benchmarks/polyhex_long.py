@@ -1,4 +1,4 @@
-"""Times long polyhex jobs on Ray, as whole commands: the 5x22 count, its scaling, and a listing's memory.
+"""Times long polyhex jobs on Ray, as whole commands: the 5x22 count, scaling, and a listing's memory.
 
 It needs two idle cores.
 """
@@ -10,18 +10,26 @@ from pathlib import Path
 from measuring import hexhaust, report
 
 TILINGS_5X22 = 212_121_874_086
+OVER_A_MINUTE = "heptiamond-2a"
 LISTED = 15_000_000
 
 
 def time_5x22():
-    runs = {workers: hexhaust("job", "pentahexes-5x22", "--workers", workers, "--json") for workers in (2, 1)}
-    answers = [json.loads(run.stdout) for run in runs.values()]
-    assert [answer["tilings"] for answer in answers] == [TILINGS_5X22] * 2
-    one, two = runs[1], runs[2]
-    report("5x22, two workers", f"{two.seconds:.0f} s", "5 minutes", two.seconds <= 300)
-    report("5x22, CPU time", f"{answers[0]['cpu_seconds']:.0f} s")
-    report("5x22, largest process", f"{two.peak_bytes / 1e6:.0f} MB", "under 1 GB", two.peak_bytes < 1e9)
-    report("5x22, one worker", f"{one.seconds:.0f} s")
+    run = hexhaust("job", "pentahexes-5x22", "--workers", 2, "--json")
+    answer = json.loads(run.stdout)
+    assert answer["tilings"] == TILINGS_5X22
+    report("5x22, two workers", f"{run.seconds:.0f} s", "5 minutes", run.seconds <= 300)
+    report("5x22, CPU time", f"{answer['cpu_seconds']:.0f} s")
+    report("5x22, largest process", f"{run.peak_bytes / 1e6:.0f} MB", "under 1 GB", run.peak_bytes < 1e9)
+
+
+def measure_scaling():
+    one, two = (
+        hexhaust("polyhex", "count", OVER_A_MINUTE, "--workers", workers, "--json", watch_memory=False)
+        for workers in (1, 2)
+    )
+    assert json.loads(one.stdout)["tilings"] == json.loads(two.stdout)["tilings"]
+    report(f"{OVER_A_MINUTE}, one worker and two", f"{one.seconds:.0f} s and {two.seconds:.0f} s")
     gain = one.seconds / two.seconds
     report("Two workers against one", f"{gain:.2f} times as fast", "1.8 times", gain >= 1.8)
 
@@ -52,3 +60,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         measure_listing(Path(scratch))
     time_5x22()
+    measure_scaling()
