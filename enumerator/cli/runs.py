@@ -39,7 +39,7 @@ def job(
 
     if file is None:
         jobs = {name: load_job(str(path)).about for name, path in shipped_jobs().items()}
-        show(as_json, jobs, lambda: "\n".join(f"{name:<12} {about}" for name, about in jobs.items()))
+        show(as_json, jobs, lambda: "\n".join(f"{name:<16} {about}" for name, about in jobs.items()))
         return
     given = {"out": out, "address": address, "workers": workers, "json": as_json or None}
     root = context.find_root().command
