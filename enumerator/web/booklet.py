@@ -26,9 +26,7 @@ def routes() -> APIRouter:
         entry = catalogue.lookup(name)
         return _summary(entry) | {
             "answer": entry.answer.sentence() if entry.answer else "No answer is stored.",
-            "cells": len(entry.puzzle.region),
-            "pieces": [piece.name for piece in entry.puzzle.pieces],
-            "use": entry.puzzle.use,
+            "task": entry.task,
         }
 
     @router.get("/picture")

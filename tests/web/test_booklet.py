@@ -33,7 +33,7 @@ def test_a_puzzle_is_found_opened_and_linked_to(visit, bare_site):
     entry = catalogue.lookup("symmetric-29")
     page = visit(bare_site, f"#booklet/{entry.name}")
     dialog = page.get_by_role("dialog", name=entry.name)
-    for words in (entry.basis, entry.note, entry.answer.sentence()):
+    for words in (entry.basis, entry.task, entry.note, entry.answer.sentence()):
         expect(dialog).to_contain_text(words)
     page.wait_for_function("() => document.querySelector('dialog img').naturalWidth > 0")
     page.keyboard.press("Escape")

@@ -35,9 +35,9 @@ export async function open(name) {
   byId("entry-body").replaceChildren(
     picture(entry),
     tags(entry),
-    html("p", {}, entry.note),
+    html("p", {}, entry.task),
     answer,
-    html("p", { class: "small" }, `${counted(entry.cells, "cell")}, with ${entry.use} of: ${entry.pieces.join(" ")}`),
+    html("p", { class: "small" }, entry.note),
     html("code", { class: "command" }, `hexhaust polyhex show ${entry.name}`),
   );
   if (!byId("booklet").hidden) dialog.showModal();
