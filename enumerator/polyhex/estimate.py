@@ -104,8 +104,14 @@ def _samples(search: Search, effort: float, clock: Clock) -> list[Sample]:
     if first.exhaustive:
         return [first]
     # The first only sets the size: it was picked for looking cheap, which would bias the mean.
-    count = min(MAX_SAMPLES, max(2, round(effort / first.spent)))
-    return [sample(searcher, first.population, clock, seed) for seed in range(1, count + 1)]
+    shrunk = int(first.population * effort / (MIN_SAMPLES * first.spent))
+    population = min(first.population, max(searcher.first_population, shrunk))
+    count = min(MAX_SAMPLES, max(2, round(effort / first.spent * first.population / population)))
+    samples = [sample(searcher, population, clock, seed) for seed in range(1, count + 1)]
+    # The spread of only two or three samples is often far too small.
+    if any(found.tilings for found in samples):
+        samples += [sample(searcher, population, clock, seed) for seed in range(count + 1, MIN_SAMPLES + 1)]
+    return samples
 
 
 def _mean_and_error(values: list[float]) -> tuple[float, float]:

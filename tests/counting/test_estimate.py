@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 import pytest
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.polyhex import estimate as estimating
 from enumerator.polyhex import guided
 from enumerator.polyhex.checker import fault_in
 from enumerator.polyhex.clock import Clock
@@ -27,6 +28,15 @@ def test_an_estimate_is_within_its_error(name, method):
     guess = estimate(given, method, effort=0.2)
     assert not guess.exhaustive
     assert abs(guess.tilings - exact) < 4 * guess.error < exact / 2
+
+
+def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
+    sizes, mean_and_error = [], estimating._mean_and_error
+    monkeypatch.setattr(
+        estimating, "_mean_and_error", lambda values: sizes.append(len(values)) or mean_and_error(values)
+    )
+    assert estimate(reference("bench_penta_6x10")[0], effort=1e-4).tilings
+    assert min(sizes) >= 10
 
 
 @pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])

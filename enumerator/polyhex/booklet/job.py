@@ -26,7 +26,7 @@ TABLE = "booklet"
 # Each worker plans a count afresh, which takes some seconds.
 SECONDS_A_SHARD = 30
 # For the second look.
-NAMED_EFFORT, FAMILY_EFFORT = Effort(120, 2, 40), Effort(120, 0.2, 2.5)
+NAMED_EFFORT, FAMILY_EFFORT = Effort(120, 2, 40), Effort(120, 1, 2.5)
 
 
 class Budget(NamedTuple):

@@ -23,7 +23,7 @@ from enumerator.runner.job import DoneShard, Job, Json, Output
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
 ENTRIES_A_SHARD = 6
 # For a challenge that the text singles out, and for one in a family.
-NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 0.8), Effort(10, 0.2)
+NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 2), Effort(10, 1)
 
 
 def digest(value: object) -> str:

@@ -96,5 +96,6 @@ def _bits_in(_: Any, lanes: Any) -> Any:
 
 
 load, store, add_masked, reduced, union, bits_in = (
-    cast(Callable[..., Any], intrinsic(typed)) for typed in (_load, _store, _add_masked, _reduced, _union, _bits_in)
+    cast(Callable[..., Any], intrinsic(typed))
+    for typed in (_load, _store, _add_masked, _reduced, _union, _bits_in)
 )
