@@ -64,7 +64,7 @@ def earlier_run(database: Database, survey_folder: str, budget: Budget) -> Earli
             if run.inputs["survey"] == survey_folder and theirs != budget and all(map(le, theirs, budget))
         ]
         best = max(smaller, key=lambda run: run.summary["counted"], default=None)
-        return best and Earlier(best.folder, answers_of(best.read(TABLE)))
+        return Earlier(best.folder, answers_of(best.read(TABLE))) if best else None
     except Damaged:
         return None
 
@@ -98,7 +98,7 @@ class BookletJob(Job):
             for part in range(parts)
         ]
         again = [{"again": number} for number, entry in enumerate(self.entries) if self._is_unclear(entry)]
-        return (counts if self.earlier else [*counts, *again]) or [{}]
+        return [*counts, *([] if self.earlier else again)] or [{}]
 
     def run(self, spec: Json, output: Output) -> Json:
         if "again" in spec:
