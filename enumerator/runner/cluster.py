@@ -29,7 +29,8 @@ _BACKLOG = 128
 def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterator[RayPool]:
     """With no address, uses the Ray that the caller has started."""
     with ExitStack() as held:
-        if not ray.is_initialized():
+        is_callers = ray.is_initialized()
+        if not is_callers:
             _connect(address or "auto", held)
         nodes = _wait_for_workers()
         memory = work.job.memory_needed()
@@ -37,7 +38,10 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
         refuse_if_too_big(memory, largest, "the cluster's largest worker")
         marker = held.enter_context(_shared_folder(work.store, nodes))
         backlog = 0 if workers else _BACKLOG
-        yield RayPool(work, partial(_width, workers), backlog, memory=memory, marker=marker)
+        pool = RayPool(work, partial(_width, workers), backlog, memory=memory, marker=marker)
+        if is_callers:
+            held.callback(pool.cancel_unfinished)
+        yield pool
 
 
 def _connect(address: str, held: ExitStack) -> None:

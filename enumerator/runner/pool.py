@@ -14,6 +14,7 @@ from enumerator.runner.work import Work
 
 # A task that loses its worker or its machine is tried again this often.
 RETRIES = 20
+_CANCELLING_SECONDS = 30
 
 _works: dict[str, Work] = {}
 
@@ -36,21 +37,30 @@ class RayPool:
         # In a list, or Ray would unpickle the job for every task.
         self._shared = (uuid.uuid4().hex, [ray.put(work)], marker)
         self._task = ray.remote(num_cpus=1, memory=memory, max_retries=RETRIES)(_call)
+        self._running: list[Any] = []
 
     def map(self, method: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         waiting = iter(calls)
-        running: list[Any] = []
-        try:
-            while True:
-                for arguments in islice(waiting, max(0, self.width() + self._backlog - len(running))):
-                    running.append(self._task.remote(*self._shared, method, arguments))
-                if not running:
-                    return
-                ready, running = ray.wait(running, timeout=1)
-                yield from map(result_of, ready)
-        finally:
-            for task in running:
-                ray.cancel(task, force=True)
+        while True:
+            for arguments in islice(waiting, max(0, self.width() + self._backlog - len(self._running))):
+                self._running.append(self._task.remote(*self._shared, method, arguments))
+            if not self._running:
+                return
+            ready, self._running = ray.wait(self._running, timeout=1)
+            yield from map(result_of, ready)
+
+    def cancel_unfinished(self) -> None:
+        """End the tasks that a stopped `map` left. Leaving Ray does this too."""
+        if self._running:
+            # Asked by a worker, since Ray aborts a process that cancels its own task just as it finishes.
+            ray.remote(num_cpus=0)(_cancel).remote(self._running)
+            ray.wait(self._running, num_returns=len(self._running), timeout=_CANCELLING_SECONDS)
+
+
+def _cancel(tasks: list[Any]) -> None:
+    # The queued ones first, or they would start in place of those that end.
+    for task in reversed(tasks):
+        ray.cancel(task, force=True)
 
 
 def result_of(task: Any) -> Any:

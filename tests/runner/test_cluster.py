@@ -2,8 +2,12 @@
 
 import json
 import os
+import signal
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
@@ -18,6 +22,7 @@ from enumerator.runner.store import Folder, open_store
 from enumerator.runner.tables import StoredTable
 from tests.command import hexhaust, hexhaust_json
 from tests.runner.jobs import QUICK_COVER, Faulty, Squares, wait_for
+from tests.runner.processes import living
 
 import psutil  # isort: skip
 
@@ -77,6 +82,41 @@ def test_a_shards_error_reaches_the_user_plainly(workers, tmp_path):
     with pytest.raises(HexhaustError) as failure:
         run_job(Faulty(Squares(), "raise", tmp_path / "sign"), tmp_path / "db")
     assert (type(failure.value), str(failure.value)) == (HexhaustError, "The shard met a fault.")
+
+
+class FailsBesideAHungShard(Faulty):
+    def run(self, spec, output):
+        if spec == self.specs[self.at + 1]:
+            wait_for(self.sign.exists)
+            raise HexhaustError("The shard met a fault.")
+        return super().run(spec, output)
+
+
+def test_a_failed_run_leaves_no_shard_running_on_the_callers_ray(workers, tmp_path):
+    sign = tmp_path / "sign"
+    with (
+        patch.object(ray, "cancel", side_effect=AssertionError("This can crash the tasks' owner.")),
+        pytest.raises(HexhaustError, match="met a fault"),
+    ):
+        run_job(FailsBesideAHungShard(Squares(), "hang", sign, at=0), tmp_path / "db")
+    with suppress(psutil.NoSuchProcess):
+        hung = psutil.Process(int(sign.read_text()))
+        wait_for(lambda: not living([hung]), seconds=30)
+
+
+def test_ctrl_c_leaves_no_shard_running_on_the_cluster(workers, tmp_path):
+    sign = tmp_path / "sign"
+    command = [sys.executable, "-m", "tests.runner.drive", "squares", tmp_path / "db", sign, "3", "ray"]
+    with subprocess.Popen(command, env={**os.environ, "RAY_ADDRESS": workers.address}) as driving:
+        try:
+            wait_for(lambda: sign.exists() or driving.poll() is not None)
+            hung = psutil.Process(int(sign.read_text()))
+            assert driving.pid not in [parent.pid for parent in hung.parents()]
+            driving.send_signal(signal.SIGINT)
+            assert driving.wait(60) == 130
+        finally:
+            driving.kill()
+    wait_for(lambda: not living([hung]), seconds=30)
 
 
 class OwnDisk(Folder):

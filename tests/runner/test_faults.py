@@ -22,6 +22,7 @@ from enumerator.runner.store import DRAFT_SUFFIX, Folder, open_store
 from enumerator.runner.survey import survey
 from enumerator.runner.work import Work
 from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, truncate, wait_for
+from tests.runner.processes import living
 
 import psutil  # isort: skip
 
@@ -138,15 +139,6 @@ def hanging_driver(clean, tmp_path, at, place):
             for process in family:
                 with suppress(psutil.Error):
                     process.kill()
-
-
-def living(processes):
-    alive = []
-    for process in processes:
-        with suppress(psutil.Error):
-            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                alive.append(process)
-    return alive
 
 
 def test_the_driver_killed_among_the_shards_and_in_the_merge(puzzle, tmp_path):

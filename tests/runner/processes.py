@@ -1,0 +1,14 @@
+from contextlib import suppress
+
+import ray  # noqa: F401 (it ships psutil)
+
+import psutil  # isort: skip
+
+
+def living(processes):
+    alive = []
+    for process in processes:
+        with suppress(psutil.Error):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+    return alive
