@@ -9,6 +9,7 @@ import numpy as np
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import CountPlan, plan_of, problems
+from enumerator.polyhex.doubt import VAGUE
 from enumerator.polyhex.guided import guided_samples
 from enumerator.polyhex.listing import SECONDS_A_VALUE
 from enumerator.polyhex.methods.search import Sample, Search, sample, sample_for
@@ -20,8 +21,6 @@ from enumerator.polyhex.puzzle import Puzzle
 MIN_SAMPLES, MAX_SAMPLES = 10, 1_000
 # Stored tilings share their first pieces with their neighbours, so a piece takes far less than a byte.
 BYTES_A_PIECE = 0.25
-# An error above this share of the estimate means that few tilings were met.
-VAGUE = 0.25
 
 
 @dataclass(frozen=True)

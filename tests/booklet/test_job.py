@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from enumerator.errors import HexhaustError, InputError
-from enumerator.polyhex.booklet import job, publish, survey
+from enumerator.polyhex.booklet import job, publish, survey, survey_job
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob
@@ -73,6 +73,14 @@ def test_a_larger_budget_counts_only_what_is_new_and_ends_the_same(first, tmp_pa
     assert run.read(job.TABLE).equals(direct.read(job.TABLE))
     (begun.store.path / "booklet.parquet").write_bytes(b"")
     assert job.earlier_run(tmp_path, "survey", large) is None
+
+
+def test_a_survey_of_another_effort_is_not_reused(tmp_path, monkeypatch):
+    folders = set()
+    for effort in (survey.Effort(10, 1), survey.Effort(20, 1)):
+        monkeypatch.setattr(survey_job, "FAMILY_EFFORT", effort)
+        folders.add(run_job(SurveyJob(CHOSEN[1:2], False), tmp_path, in_process=True).folder)
+    assert len(folders) == 2
 
 
 def test_what_was_not_found_is_looked_for_again(first, tmp_path):

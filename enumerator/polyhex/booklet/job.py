@@ -12,10 +12,10 @@ from enumerator.errors import HexhaustError
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer, summary_of
 from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, multiplied, surveyed
-from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, digest
+from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, short_digest
 from enumerator.polyhex.catalogue import Entry, entries
 from enumerator.polyhex.counting import CountPlan, plan_of
-from enumerator.polyhex.estimate import VAGUE
+from enumerator.polyhex.doubt import VAGUE
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
 from enumerator.runner.read import Run, find_runs
@@ -80,7 +80,7 @@ class BookletJob(Job):
 
     @property
     def folder(self) -> str:
-        return f"{self.kind}/{len(self.entries)}-challenges-{digest([self.inputs(), self.plan()])}"
+        return f"{self.kind}/{len(self.entries)}-challenges-{short_digest([self.inputs(), self.plan()])}"
 
     def inputs(self) -> Json:
         return {
@@ -97,8 +97,9 @@ class BookletJob(Job):
             for parts in [math.ceil(seconds / SECONDS_A_SHARD) or 1]
             for part in range(parts)
         ]
-        again = [{"again": number} for number, entry in enumerate(self.entries) if self._is_unclear(entry)]
-        return [*counts, *([] if self.earlier else again)] or [{}]
+        unseen = [] if self.earlier else self.entries
+        again = [{"again": number} for number, entry in enumerate(unseen) if self._is_unclear(entry)]
+        return [*counts, *again] or [{}]
 
     def run(self, spec: Json, output: Output) -> Json:
         if "again" in spec:

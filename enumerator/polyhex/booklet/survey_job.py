@@ -6,8 +6,6 @@ twin_shapes        size, has_hole, cells, first_set, second_set
 captive_shapes     cells
 """
 
-import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
@@ -19,6 +17,7 @@ from enumerator.polyhex.booklet.survey import Effort, surveyed
 from enumerator.polyhex.booklet.twins import twins
 from enumerator.polyhex.catalogue import Entry
 from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.records import digest
 
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
 ENTRIES_A_SHARD = 6
@@ -26,12 +25,12 @@ ENTRIES_A_SHARD = 6
 NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 2), Effort(10, 1)
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
+def short_digest(value: object) -> str:
+    return digest(value)[:12]
 
 
 def catalogue_digest(entries: Iterable[Entry]) -> str:
-    return digest([(entry.name, entry.keys) for entry in entries])
+    return short_digest([(entry.name, entry.keys) for entry in entries])
 
 
 @dataclass
@@ -42,10 +41,14 @@ class SurveyJob(Job):
 
     @property
     def folder(self) -> str:
-        return f"{self.kind}/{len(self.entries)}-challenges-{digest(self.inputs())}"
+        return f"{self.kind}/{len(self.entries)}-challenges-{short_digest(self.inputs())}"
 
     def inputs(self) -> Json:
-        return {"catalogue": catalogue_digest(self.entries), "searches": self.with_searches}
+        return {
+            "catalogue": catalogue_digest(self.entries),
+            "searches": self.with_searches,
+            "efforts": [NAMED_EFFORT, FAMILY_EFFORT],
+        }
 
     def plan(self) -> list[Json]:
         searches = [{"table": name} for name in (CAPTIVES, SYMMETRIC, TWINS) if self.with_searches]
