@@ -4,5 +4,6 @@
 VAGUE = 0.25
 
 
-def may_be_far_too_low(estimate: float, error: float) -> bool:
-    return error > estimate / 3
+def is_vague(estimate: float, error: float) -> bool:
+    """If so, the estimate may be far too low."""
+    return not estimate or error > VAGUE * estimate

@@ -9,7 +9,7 @@ import numpy as np
 from enumerator.errors import InputError
 from enumerator.polyhex.clock import Clock
 from enumerator.polyhex.counting import CountPlan, plan_of, problems
-from enumerator.polyhex.doubt import VAGUE
+from enumerator.polyhex.doubt import is_vague
 from enumerator.polyhex.guided import guided_samples
 from enumerator.polyhex.listing import SECONDS_A_VALUE
 from enumerator.polyhex.methods.search import Sample, Search, sample, sample_for
@@ -55,7 +55,7 @@ def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estim
 
 def sharpened(guess: Estimate, problem: Problem, effort: float) -> Estimate:
     """If the blind samples met few tilings or none, guided ones of the same effort take their place."""
-    if guess.exhaustive or guess.error < VAGUE * guess.tilings:
+    if guess.exhaustive or not is_vague(guess.tilings, guess.error):
         return guess
     samples = guided_samples(problem.puzzle, problem.most_pieces, MIN_SAMPLES, effort, problem.clock)
     tilings, error = _mean_and_error(samples)

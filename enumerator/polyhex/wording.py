@@ -1,6 +1,6 @@
 """Private. Estimates in words, with no more digits than they deserve."""
 
-from enumerator.polyhex.doubt import may_be_far_too_low
+from enumerator.polyhex.doubt import is_vague
 from enumerator.polyhex.estimate import Estimate
 from enumerator.polyhex.methods.search import HUGE
 from enumerator.runner.machine import describe_bytes
@@ -40,7 +40,7 @@ def tilings_of(guess: Estimate) -> str:
         f"Tilings: estimated at {number(guess.tilings)} +/- {guess.error / guess.tilings:.0%} "
         f"(one standard error), of which about {number(guess.distinct)} are distinct."
     )
-    return line + " Few were met, so it may be far too low." * may_be_far_too_low(guess.tilings, guess.error)
+    return line + " Few were met, so it may be far too low." * is_vague(guess.tilings, guess.error)
 
 
 def counting_of(guess: Estimate) -> str:

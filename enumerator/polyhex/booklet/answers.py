@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from enumerator.grid import Cell
-from enumerator.polyhex.doubt import may_be_far_too_low
+from enumerator.polyhex.doubt import is_vague
 from enumerator.polyhex.puzzle import Placed, Puzzle
 
 Status = Literal["solvable", "none", "not found"]
@@ -46,7 +46,7 @@ class Answer:
             return f"{self.tilings:,}{distinct}"
         if self.estimate and self.error is not None:
             size = f"{self.estimate:.1e}".replace("e+0", "e").replace("e+", "e")
-            doubt = "; may be far too low" * may_be_far_too_low(self.estimate, self.error)
+            doubt = "; may be far too low" * is_vague(self.estimate, self.error)
             return f"about {size} +/- {math.ceil(100 * self.error / self.estimate)}% (estimated{doubt})"
         if self.tiling and self.predicted_seconds is None:
             return f"unknown, since {len(self.tiling)} pieces are not proved to be the fewest"

@@ -15,7 +15,7 @@ from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, 
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, short_digest
 from enumerator.polyhex.catalogue import Entry, entries
 from enumerator.polyhex.counting import CountPlan, plan_of
-from enumerator.polyhex.doubt import VAGUE
+from enumerator.polyhex.doubt import is_vague
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
 from enumerator.runner.read import Run, find_runs
@@ -160,7 +160,7 @@ class BookletJob(Job):
         answer = self.first[entry.name]
         if answer.tilings is not None or self._is_in_reach(entry):
             return False
-        return not answer.estimate or (answer.error or 0) > VAGUE * answer.estimate
+        return is_vague(answer.estimate or 0, answer.error or 0)
 
 
 @lru_cache(maxsize=1)
