@@ -87,7 +87,7 @@ def booklet(
 ) -> None:
     """Answer the booklet's challenges on Ray, into the table `booklet`. Run it again to resume.
 
-    The whole booklet takes over an hour on two cores. A lower --count-seconds shortens that.
+    The whole booklet takes about two hours on two cores. A lower --count-seconds shortens that.
     """
     from enumerator.polyhex.booklet.answers import summary_words
     from enumerator.polyhex.booklet.job import TABLE, Budget, answer_booklet
