@@ -6,8 +6,8 @@ Times are CPU seconds on one core, with set-up and the checker but without compi
 import statistics
 import time
 
-from enumerator.polyhex.finding import find_tiling
-from enumerator.polyhex.puzzlefile import puzzle_from_keys
+from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
+from enumerator.polyhex.find.finding import find_tiling
 
 TARGET_SECONDS = 60
 SEEDS = range(5)

@@ -15,8 +15,8 @@ import numpy as np
 from measuring import hexhaust, report
 from scipy.sparse import csgraph, csr_array
 
-from enumerator.ninehex.reading import DEFAULT_BOX, DEFAULT_COVER, HEXAGONS, parse_reading
-from enumerator.ninehex.search import Table, reached, search
+from enumerator.ninehex.model.reading import DEFAULT_BOX, DEFAULT_COVER, HEXAGONS, parse_reading
+from enumerator.ninehex.search.distances import Table, reached, search
 
 
 def position_graph(table: Table) -> csr_array:

@@ -16,11 +16,11 @@ from pathlib import Path
 import dxz
 from measuring import report
 
-from enumerator.polyhex.counting import count
-from enumerator.polyhex.placements import NONE, placements
+from enumerator.polyhex.count.counting import count
+from enumerator.polyhex.model.placements import NONE, placements
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from tests.counting.cases import reference
+from tests.polyhex.count.cases import reference
 
 CASES = ("hexagon37", "diamond_ring", "penta_5x11", "penta_6x10")
 MEAN_TARGET, EACH_TARGET = 30, 10

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from enumerator.errors import HexhaustError, InputError
 
 if TYPE_CHECKING:
-    from enumerator.ninehex.position import Move, Position, Solution
-    from enumerator.ninehex.tablebase import Tablebase, open_tablebase
-    from enumerator.polyhex.api import PolyhexPuzzle, Tiling, TilingCount
+    from enumerator.api.polyhex import PolyhexPuzzle, Tiling, TilingCount
+    from enumerator.ninehex.model.position import Move, Position, Solution
+    from enumerator.ninehex.query.tablebase import Tablebase, open_tablebase
 
 __all__ = [
     "HexhaustError",
@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # Imported when first asked for, so that a command loads only what it uses.
-_HOMES = ("ninehex.position", "polyhex.api", "ninehex.tablebase")
+_HOMES = ("ninehex.model.position", "api.polyhex", "ninehex.query.tablebase")
 
 
 def __getattr__(name: str) -> Any:

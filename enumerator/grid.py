@@ -1,4 +1,4 @@
-"""Private. The grid of hexagons that stand on a point, and its twelve symmetries.
+"""The grid of hexagons that stand on a point, and its twelve symmetries.
 
 cell       axial coordinates (q, r): east is (1, 0) and south-east is (0, 1)
 symmetry   a reflection or none, then some sixths of a turn, about the cell (0, 0)

@@ -1,4 +1,4 @@
-"""Private. Compiles kernels with Numba, through a cache that cannot go stale or be raced for.
+"""Compiles kernels with Numba, through a cache that cannot go stale or be raced for.
 
 Numba notices a change only in a kernel's own file. So each module's cache folder is named after
 its source and the sources of the kernels that it imports by name, and is filled under a lock.

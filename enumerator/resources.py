@@ -1,4 +1,4 @@
-"""Private. Where the shipped `data/` and `jobs/` folders are."""
+"""Where the shipped `data/` and `jobs/` folders are."""
 
 from pathlib import Path
 

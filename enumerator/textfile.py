@@ -1,4 +1,4 @@
-"""Private. Reads the small text files that people write, however their editor saved them."""
+"""Reads the small text files that people write, however their editor saved them."""
 
 import codecs
 import tomllib

@@ -11,11 +11,12 @@ for name in ("HEXHAUST_DB", "RAY_ADDRESS"):
     os.environ.pop(name, None)
 
 pytest.register_assert_rewrite("tests.command")
+pytest_plugins = ["tests.runner.fixtures"]
 
 
 def _solved(folder, **reading):
-    from enumerator.ninehex.job import NineHexJob
-    from enumerator.ninehex.reading import parse_reading
+    from enumerator.ninehex.model.reading import parse_reading
+    from enumerator.ninehex.search.job import NineHexJob
     from enumerator.runner.driver import run_job
 
     run_job(NineHexJob(parse_reading(**reading)), str(folder), in_process=True)

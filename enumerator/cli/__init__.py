@@ -1,1 +1,1 @@
-"""Private. The command line: parse, call, show. Commands import their work late, to start fast."""
+"""The command line: parse, call, show. Commands import their work late, to start fast."""

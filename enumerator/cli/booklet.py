@@ -11,7 +11,7 @@ from enumerator.cli.polyhex_solve import check_picture_file, wants_colour
 from enumerator.errors import InputError
 
 if TYPE_CHECKING:
-    from enumerator.polyhex.catalogue import Entry
+    from enumerator.polyhex.booklet.catalogue import Entry
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ TEN_MINUTES_ON_TWO_CORES = 1200
 @app.command("list")
 def list_challenges(section: Section = None, as_json: AsJson = False) -> None:
     """List the Hexnut booklet's challenges, with their stored answers."""
-    from enumerator.polyhex.catalogue import entries
+    from enumerator.polyhex.booklet.catalogue import entries
 
     listed = entries(section)
     show(as_json, [_facts(entry) for entry in listed], lambda: _listing(listed))
@@ -37,8 +37,8 @@ def show_challenge(
     as_json: AsJson = False,
 ) -> None:
     """Draw a challenge, say what it assumes, and give its stored answer."""
+    from enumerator.polyhex.booklet.catalogue import lookup
     from enumerator.polyhex.booklet.gallery import picture
-    from enumerator.polyhex.catalogue import lookup
 
     if name.endswith(".toml"):
         raise InputError("show takes a challenge's name. To draw a puzzle file, use `polyhex solve`.")
@@ -110,7 +110,7 @@ def _facts(entry: "Entry") -> dict[str, Any]:
 
 
 def _listing(listed: list["Entry"]) -> str:
-    from enumerator.polyhex.catalogue import SECTIONS
+    from enumerator.polyhex.booklet.catalogue import SECTIONS
 
     lines = []
     for section in dict.fromkeys(entry.section for entry in listed):
@@ -129,7 +129,7 @@ def _listing(listed: list["Entry"]) -> str:
 
 def _description(entry: "Entry") -> str:
     from enumerator.draw.polyhex_text import region_text, tiling_text
-    from enumerator.polyhex.catalogue import SECTIONS
+    from enumerator.polyhex.booklet.catalogue import SECTIONS
 
     answer = entry.answer
     tiling = answer and answer.tiling

@@ -9,7 +9,7 @@ import typer
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Out, show
 from enumerator.cli.reading import BoxName, CoverText
 from enumerator.errors import InputError
-from enumerator.ninehex.reading import CAVEAT, DEFAULT_BOX, DEFAULT_COVER, cover_text, parse_reading
+from enumerator.ninehex.model.reading import CAVEAT, DEFAULT_BOX, DEFAULT_COVER, cover_text, parse_reading
 
 app = typer.Typer()
 

@@ -15,9 +15,9 @@ from enumerator.games.game import IllegalMove, State
 from enumerator.games.hexagons import Hexagons
 from enumerator.games.placing import Placing, move_text, parse_move
 from enumerator.grid import Cell, canonical
-from enumerator.ninehex.reading import CAVEAT
-from enumerator.polyhex.pieces import piece_named
-from enumerator.polyhex.puzzle import Placed
+from enumerator.ninehex.model.reading import CAVEAT
+from enumerator.polyhex.model.pieces import piece_named
+from enumerator.polyhex.model.puzzle import Placed
 
 
 class Picker(ABC):

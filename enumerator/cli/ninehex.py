@@ -7,7 +7,7 @@ import typer
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Out, Workers, show
 from enumerator.cli.reading import BoxName, CoverText, RestRule
 from enumerator.errors import InputError
-from enumerator.ninehex.reading import (
+from enumerator.ninehex.model.reading import (
     DEFAULT_BOX,
     DEFAULT_COVER,
     DEFAULT_REST,
@@ -34,7 +34,7 @@ def run(
     """Solve all 3,265,920 starts of one reading, and give the verdict."""
     reading = parse_reading(box, cover, rest)
     from enumerator.draw.ninehex_reports import verdict_text
-    from enumerator.ninehex.job import NineHexJob
+    from enumerator.ninehex.search.job import NineHexJob
     from enumerator.runner.driver import run_job
 
     verdict = run_job(NineHexJob(reading), out, address=address, workers=workers).summary
@@ -53,7 +53,7 @@ def census(
     """Decide the prize for all 10,077,696 covers of a box."""
     inputs = load_box(box), parse_rest(rest)
     from enumerator.draw.ninehex_reports import census_text
-    from enumerator.ninehex.census import CensusJob
+    from enumerator.ninehex.census.job import CensusJob
     from enumerator.runner.driver import run_job
 
     summary = run_job(CensusJob(*inputs), out, address=address, workers=workers).summary
@@ -80,7 +80,7 @@ def sweep(
         raise InputError("--all takes every cover, so it goes with neither --covers nor --seed.")
     inputs = load_box(box), parse_rest(rest), None if every else covers or _SAMPLE, seed, keep_tables
     from enumerator.draw.ninehex_reports import sweep_text
-    from enumerator.ninehex.sweep import SweepJob
+    from enumerator.ninehex.search.sweep import SweepJob
     from enumerator.runner.driver import run_job
 
     done = run_job(SweepJob(*inputs), out, address=address, workers=workers)

@@ -28,7 +28,7 @@ def verdict(
     """Tell whether the prize could be won."""
     from enumerator.draw.chart import chart_svg
     from enumerator.draw.ninehex_reports import verdict_text
-    from enumerator.ninehex.tablebase import open_tablebase
+    from enumerator.ninehex.query.tablebase import open_tablebase
 
     tables = open_tablebase(db)
     figures = tables.verdict()
@@ -49,8 +49,8 @@ def solve(
     """Show a shortest solution, board by board."""
     from enumerator.draw.ninehex_reports import solution_text
     from enumerator.draw.ninehex_svg import animation_svg, solution_svg
-    from enumerator.ninehex import answers
-    from enumerator.ninehex.tablebase import open_tablebase
+    from enumerator.ninehex.query import answers
+    from enumerator.ninehex.query.tablebase import open_tablebase
 
     solution, answer = answers.solve(open_tablebase(db), " ".join(arrangement), remove)
     for path, picture in ((svg, solution_svg), (animation, animation_svg)):
@@ -63,8 +63,8 @@ def solve(
 def draw(arrangement: Start, remove: Remove = None, db: Db = DEFAULT_DATABASE) -> None:
     """Print one start or position as SVG."""
     from enumerator.draw.ninehex_svg import position_svg
-    from enumerator.ninehex.answers import position_named
-    from enumerator.ninehex.tablebase import open_tablebase
+    from enumerator.ninehex.query.answers import position_named
+    from enumerator.ninehex.query.tablebase import open_tablebase
 
     print(position_svg(position_named(open_tablebase(db), " ".join(arrangement), remove)))
 
@@ -88,9 +88,9 @@ def problems(
     if sum(map(bool, (moves, misplaced, back, hardest))) != 1:
         raise InputError("Choose one kind of problem: --moves N, --misplaced N, --back N or --hardest.")
     from enumerator.draw.ninehex_sheet import sheet_html, sheet_text
-    from enumerator.ninehex.answers import solution_json
-    from enumerator.ninehex.contests import Setter
-    from enumerator.ninehex.tablebase import open_tablebase
+    from enumerator.ninehex.query.answers import solution_json
+    from enumerator.ninehex.query.contests import Setter
+    from enumerator.ninehex.query.tablebase import open_tablebase
 
     setter = Setter(open_tablebase(db), count, seed, remove)
     if moves:
@@ -120,9 +120,9 @@ def check(
     if bool(moves) == bool(file):
         raise InputError("Give the moves after the arrangement, or with --file.")
     from enumerator.draw.ninehex_reports import referee_text
-    from enumerator.ninehex.answers import position_named
-    from enumerator.ninehex.contests import referee, written_moves
-    from enumerator.ninehex.tablebase import open_tablebase
+    from enumerator.ninehex.query.answers import position_named
+    from enumerator.ninehex.query.contests import referee, written_moves
+    from enumerator.ninehex.query.tablebase import open_tablebase
     from enumerator.textfile import read_text
 
     tables = open_tablebase(db)

@@ -40,10 +40,10 @@ def count(
     as_json: AsJson = False,
 ) -> None:
     """Count the tilings exactly: all of them, and up to the region's symmetries."""
-    from enumerator.polyhex.puzzlefile import load_puzzle
+    from enumerator.polyhex.files.puzzle_file import load_puzzle
 
     loaded = load_puzzle(puzzle)
-    from enumerator.polyhex.launch import Request, run_count
+    from enumerator.polyhex.count.launch import Request, run_count
 
     request = Request(method.lower(), out, address, workers, shards, time_limit, force)
     _report(as_json, time_limit, lambda: run_count(loaded, request))
@@ -63,10 +63,10 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """List the distinct tilings into Parquet."""
-    from enumerator.polyhex.puzzlefile import load_puzzle
+    from enumerator.polyhex.files.puzzle_file import load_puzzle
 
     loaded = load_puzzle(puzzle)
-    from enumerator.polyhex.launch import Request, run_listing
+    from enumerator.polyhex.count.launch import Request, run_listing
 
     request = Request(method.lower(), out, address, workers, shards, time_limit, force)
     _report(as_json, time_limit, lambda: run_listing(loaded, request, limit))
@@ -82,11 +82,11 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
-    from enumerator.polyhex.puzzlefile import load_puzzle
+    from enumerator.polyhex.files.puzzle_file import load_puzzle
 
     loaded = load_puzzle(puzzle)
-    from enumerator.polyhex import wording
-    from enumerator.polyhex.estimate import estimate
+    from enumerator.polyhex.count import wording
+    from enumerator.polyhex.count.estimate import estimate
 
     guess = estimate(loaded, method.lower(), effort)
     lines = [wording.tilings_of(guess), wording.counting_of(guess), wording.listing_of(guess)]
@@ -105,8 +105,8 @@ def tilings(
     """Read back and draw tilings that `polyhex run` stored."""
     from enumerator.draw.polyhex_svg import tiling_svg
     from enumerator.draw.polyhex_text import tiling_text
-    from enumerator.polyhex.puzzlefile import load_puzzle
-    from enumerator.polyhex.stored import read_tilings, run_of
+    from enumerator.polyhex.count.stored import read_tilings, run_of
+    from enumerator.polyhex.files.puzzle_file import load_puzzle
 
     loaded = load_puzzle(puzzle)
     if svg:
@@ -127,7 +127,7 @@ def tilings(
 
 
 def _report(as_json: bool, time_limit: float | None, work: Callable[[], Answer]) -> None:
-    from enumerator.polyhex.clock import OutOfTime
+    from enumerator.deadline import OutOfTime
 
     try:
         answer = work()

@@ -11,8 +11,8 @@ from enumerator.cli.common import AsJson, save, show
 from enumerator.errors import InputError
 
 if TYPE_CHECKING:
-    from enumerator.polyhex.finding import Finding
-    from enumerator.polyhex.puzzle import Puzzle
+    from enumerator.polyhex.find.finding import Finding
+    from enumerator.polyhex.model.puzzle import Puzzle
 
 app = typer.Typer()
 
@@ -30,8 +30,8 @@ def solve(
     Exits with 1 if the time runs out first, since that is no answer.
     """
     from enumerator.draw.polyhex_svg import tiling_svg
-    from enumerator.polyhex.finding import find_tiling
-    from enumerator.polyhex.puzzlefile import load_puzzle
+    from enumerator.polyhex.files.puzzle_file import load_puzzle
+    from enumerator.polyhex.find.finding import find_tiling
 
     loaded = load_puzzle(puzzle)
     if svg:

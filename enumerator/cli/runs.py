@@ -10,7 +10,7 @@ from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Workers, sh
 from enumerator.errors import HexhaustError
 
 if TYPE_CHECKING:
-    from enumerator.runner.survey import RunState
+    from enumerator.store.status import RunState
 
 app = typer.Typer()
 
@@ -52,7 +52,7 @@ def job(
 @app.command()
 def status(database: Dir = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
     """Show what is done and what is left of every run."""
-    from enumerator.runner.survey import survey
+    from enumerator.store.status import survey
 
     states = survey(database, checksums=False)
     value = [{**state.as_json(), "faults": state.findings} for state in states]
@@ -68,14 +68,14 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check that every shard is there once, and every checksum."""
-    from enumerator.runner.survey import survey
+    from enumerator.store.status import survey
 
     states = survey(database, checksums=True)
     faults = [fault for state in states for fault in state.faults]
     proofs = {}
     for state in states:
         if deep and state.run and state.kind == "ninehex":
-            from enumerator.ninehex.proof import prove
+            from enumerator.ninehex.proof.tables import prove
 
             try:
                 proofs[state.folder] = prove(state.run)

@@ -22,7 +22,7 @@ def sql(
     if as_csv and as_json:
         raise InputError("Choose --csv or --json, not both.")
     from enumerator.cli.rows import write_csv, write_json, write_table
-    from enumerator.sql import query
+    from enumerator.store.sql import query
 
     write = write_json if as_json else write_csv if as_csv else write_table
     with query(db, text) as answer:

@@ -1,1 +1,1 @@
-"""Private. Terminal and SVG pictures."""
+"""Terminal and SVG pictures."""

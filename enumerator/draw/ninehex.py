@@ -7,7 +7,7 @@ east. A half that lies across spaces is drawn without brackets, at the middle of
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from enumerator.ninehex.geometry import Geometry
+from enumerator.ninehex.model.geometry import Geometry
 
 BLANK = "o"
 LEGEND = r"(7|o) is a space: half 7 left of the cut | \ or /, and a blank o right of it."

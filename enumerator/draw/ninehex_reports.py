@@ -4,8 +4,8 @@ from typing import Any
 
 from enumerator.draw.chart import chart_text
 from enumerator.draw.ninehex import LEGEND, numbered_board, side_by_side
-from enumerator.ninehex.position import Solution, geometry, pieces
-from enumerator.ninehex.reading import CAVEAT, Reading
+from enumerator.ninehex.model.position import Solution, geometry, pieces
+from enumerator.ninehex.model.reading import CAVEAT, Reading
 
 Json = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
 from enumerator.draw.svg import Box, box_round, document, element, outline, text
-from enumerator.ninehex import geometry as grid
-from enumerator.ninehex.position import Position, Solution, geometry, pieces, route
+from enumerator.ninehex.model import geometry as grid
+from enumerator.ninehex.model.position import Position, Solution, geometry, pieces, route
 
 SCALE = 5
 _FLOOR = "#666666"

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from enumerator.draw.palette import COLOURS, ORDER_COLOURS
 from enumerator.grid import Cell, neighbours
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.regions import column
+from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.model.regions import column
 
 WIDEST_GAP = 8
 

@@ -6,7 +6,7 @@ from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
 from enumerator.draw.polyhex_layout import colours, gathered, gathered_tiling, label
 from enumerator.draw.svg import box_round, document, element, middle, outline, text
 from enumerator.grid import Cell
-from enumerator.polyhex.puzzle import Placed, Puzzle
+from enumerator.polyhex.model.puzzle import Placed, Puzzle
 
 PIXELS_A_UNIT = 2
 

@@ -1,1 +1,1 @@
-"""Private. The four games, behind one interface."""
+"""The four games, behind one interface."""

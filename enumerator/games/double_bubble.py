@@ -11,8 +11,8 @@ from enumerator.games.game import IllegalMove, Json, Result, with_points
 from enumerator.games.kernels import Flags, Words
 from enumerator.games.placing import Choices, Placing, shuffled
 from enumerator.grid import shifted
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.regions import hexagon
+from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.model.regions import hexagon
 
 PENTAHEXES = of_orders(5)
 SMALL = of_orders(2, 3, 4)

@@ -15,9 +15,9 @@ import numpy as np
 
 from enumerator.games.kernels import Flags, Words, find_fits, survey
 from enumerator.grid import Cell, Shape, neighbours, orientations, shifted
-from enumerator.polyhex.pieces import pieces_of_orders
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.regions import hexagon
+from enumerator.polyhex.model.pieces import pieces_of_orders
+from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.model.regions import hexagon
 
 PIECES = pieces_of_orders(range(1, 6))
 WINDOW = "window"

@@ -7,8 +7,8 @@ from enumerator.errors import InputError
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, halo, of_orders, open_field
 from enumerator.games.game import IllegalMove, Json, with_points
 from enumerator.games.placing import Choices, Placing
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.regions import hexagon
+from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.model.regions import hexagon
 
 HOLE_POINTS = 6
 # For each number of players, so that all have equally many turns.

@@ -15,9 +15,9 @@ from enumerator.errors import InputError
 from enumerator.games.game import Hint, IllegalMove, Json, Result, State
 from enumerator.games.hexagons_solver import FORMED, LATER, REMOVED, solution_of
 from enumerator.grid import parts, shifted
-from enumerator.ninehex.geometry import Geometry, geometry_of
-from enumerator.ninehex.position import Move, Position, find_move, goal, pieces
-from enumerator.ninehex.reading import (
+from enumerator.ninehex.model.geometry import Geometry, geometry_of
+from enumerator.ninehex.model.position import Move, Position, find_move, goal, pieces
+from enumerator.ninehex.model.reading import (
     DEFAULT_BOX,
     DEFAULT_COVER,
     FACINGS,

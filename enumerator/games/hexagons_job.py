@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from enumerator.games.hexagons_solver import DRAW, FORMED, LATER, Solution, solution_of, unpack
-from enumerator.ninehex.reading import Reading, cover_text
+from enumerator.ninehex.model.reading import Reading, cover_text
 from enumerator.runner.job import DoneShard, Job, Json, Output
 
 TABLE = "hexagons"

@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.ninehex.geometry import Geometry, Placement, geometry_of, halves
-from enumerator.ninehex.position import goal, pieces
-from enumerator.ninehex.reading import Reading
+from enumerator.ninehex.model.geometry import Geometry, Placement, geometry_of, halves
+from enumerator.ninehex.model.position import goal, pieces
+from enumerator.ninehex.model.reading import Reading
 
 Ints = NDArray[np.int64]
 

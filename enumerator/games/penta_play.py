@@ -9,7 +9,7 @@ import numpy as np
 from enumerator.games.field import BIT, SHAPE_BITS, empty_tray, of_orders
 from enumerator.games.game import IllegalMove, Json, with_points
 from enumerator.games.placing import Choices, Placing
-from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.model.puzzle import Placed
 
 
 class Phase(Enum):

@@ -20,8 +20,8 @@ from enumerator.games.field import BIT, TRAY, Field, Fits, names
 from enumerator.games.game import Hint, IllegalMove, Json, Result, State, by_points
 from enumerator.games.kernels import Words
 from enumerator.grid import canonical
-from enumerator.polyhex.pieces import piece_named
-from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.model.pieces import piece_named
+from enumerator.polyhex.model.puzzle import Placed
 
 HINTS = 5
 

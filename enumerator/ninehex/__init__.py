@@ -1,4 +1,4 @@
-"""Private. Nine-Hex: geometry, search, tables and the census. The geometry is a reconstruction.
+"""Nine-Hex: geometry, search, tables and the census. The geometry is a reconstruction.
 
 box          nine hexagonal spaces, numbered 1 to 9, packed edge to edge
 half         a piece: a hexagon cut corner to corner, so a trapezoid of three unit triangles

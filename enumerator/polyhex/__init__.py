@@ -1,1 +1,1 @@
-"""Private. Polyhexes: pieces, regions, puzzle files, the solvers and the catalogue."""
+"""Polyhexes: pieces, regions, puzzle files, the solvers and the catalogue."""

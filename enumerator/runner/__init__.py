@@ -1,1 +1,1 @@
-"""Private. Shards on Ray, the Parquet store and the reducer. Knows no puzzle."""
+"""Plans, runs and merges a job. Knows no puzzle."""

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from enumerator.errors import InputError
-from enumerator.runner.audit import read_plan, shard_files
 from enumerator.runner.job import Job, Json
-from enumerator.runner.records import (
+from enumerator.store.audit import read_plan, shard_files
+from enumerator.store.records import (
     COMMITS,
     MANIFEST,
     PLAN,
@@ -19,7 +19,7 @@ from enumerator.runner.records import (
     read_record,
     write_record,
 )
-from enumerator.runner.store import DRAFT_SUFFIX, Store
+from enumerator.store.store import DRAFT_SUFFIX, Store
 
 
 def plan_record(job: Job, specs: Sequence[Json]) -> Json:

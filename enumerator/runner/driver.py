@@ -9,7 +9,11 @@ from functools import cache, cached_property
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner import machine
-from enumerator.runner.audit import (
+from enumerator.runner.claim import claim, plan_record, refuse_if_taken, sweep_drafts
+from enumerator.runner.job import Job, Json
+from enumerator.runner.progress import Progress, tell
+from enumerator.runner.work import Pool, ThisProcess, Work
+from enumerator.store.audit import (
     Audit,
     Inspection,
     audit_merge,
@@ -18,13 +22,9 @@ from enumerator.runner.audit import (
     read_plan,
     shard_files,
 )
-from enumerator.runner.claim import claim, plan_record, refuse_if_taken, sweep_drafts
-from enumerator.runner.job import Job, Json
-from enumerator.runner.progress import Progress, tell
-from enumerator.runner.read import Run
-from enumerator.runner.records import MANIFEST, SHARDS, commit_name
-from enumerator.runner.store import Database, open_store
-from enumerator.runner.work import Pool, ThisProcess, Work
+from enumerator.store.read import Run
+from enumerator.store.records import MANIFEST, SHARDS, commit_name
+from enumerator.store.store import Database, open_store
 
 # On a cluster, stored shards larger than this in all are checked by the workers.
 DRIVER_CHECKS_BYTES = 256 << 20
@@ -102,7 +102,7 @@ class _Driver:
 
     @cached_property
     def _cluster(self) -> Pool:
-        from enumerator.runner.cluster import cluster_pool
+        from enumerator.runner.ray.cluster import cluster_pool
 
         return self._held.enter_context(cluster_pool(self._work, self._site.address, self._site.workers))
 
@@ -154,8 +154,8 @@ class _Driver:
         else:
             workers = min(self._site.local_workers(), shards)
             tell(f"Starting Ray on this machine (shards: {shards:,}, workers: {workers}).")
-            from enumerator.runner.local_ray import local_ray
-            from enumerator.runner.pool import RayPool
+            from enumerator.runner.ray.local import local_ray
+            from enumerator.runner.ray.pool import RayPool
 
             with local_ray(workers):
                 yield RayPool(self._work, lambda: workers, backlog=workers)

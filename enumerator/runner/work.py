@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
-from enumerator.runner.audit import Inspection, ShardTotals, inspect_merge, inspect_shard
 from enumerator.runner.job import Job, Json
-from enumerator.runner.read import Shard, map_ahead, open_shard
-from enumerator.runner.records import MANIFEST, commit_name, write_record
-from enumerator.runner.store import Result, Store
-from enumerator.runner.tables import TableWriter
+from enumerator.store.audit import Inspection, ShardTotals, inspect_merge, inspect_shard
+from enumerator.store.read import Shard, map_ahead, open_shard
+from enumerator.store.records import MANIFEST, commit_name, write_record
+from enumerator.store.store import Result, Store
+from enumerator.store.tables import TableWriter
 
 
 class Work:

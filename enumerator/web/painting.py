@@ -7,10 +7,10 @@ from pydantic import Field
 
 from enumerator.draw.palette import ORDER_COLOURS
 from enumerator.draw.polyhex_layout import colours
-from enumerator.polyhex.finding import find_tiling
-from enumerator.polyhex.pieces import MAX_ORDER, pieces_of_orders
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.puzzlefile import puzzle_from_keys, puzzle_text
+from enumerator.polyhex.files.puzzle_file import puzzle_from_keys, puzzle_text
+from enumerator.polyhex.find.finding import find_tiling
+from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
+from enumerator.polyhex.model.puzzle import Placed
 from enumerator.web.asking import Gate, Json, Question, Words
 from enumerator.web.shapes import piece_json
 

@@ -3,10 +3,10 @@
 from enumerator.draw.ninehex_svg import drawn_at, half_colour
 from enumerator.draw.polyhex_layout import label
 from enumerator.draw.svg import box_round, middle, outline
-from enumerator.ninehex import geometry as grid
-from enumerator.ninehex.position import Move, Position, geometry, pieces, route
-from enumerator.ninehex.reading import FACINGS
-from enumerator.polyhex.puzzle import Placed
+from enumerator.ninehex.model import geometry as grid
+from enumerator.ninehex.model.position import Move, Position, geometry, pieces, route
+from enumerator.ninehex.model.reading import FACINGS
+from enumerator.polyhex.model.puzzle import Placed
 from enumerator.web.asking import Json
 
 

@@ -7,7 +7,7 @@ import pytest
 from enumerator.games.hexagons_job import HexagonsJob, states_table
 from enumerator.games.hexagons_solver import solution_of
 from enumerator.games.match import Match
-from enumerator.ninehex.reading import FACINGS, parse_reading
+from enumerator.ninehex.model.reading import FACINGS, parse_reading
 from enumerator.runner.driver import run_job
 from tests.games.helpers import after, finish
 

@@ -8,9 +8,9 @@ from enumerator.draw.games import cell_numbers
 from enumerator.games.field import TRAY, names
 from enumerator.games.game import IllegalMove
 from enumerator.grid import orientations, shifted
-from enumerator.polyhex.pieces import piece_named
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.regions import hexagon
+from enumerator.polyhex.model.pieces import piece_named
+from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.model.regions import hexagon
 from tests.games.helpers import after, random_game, rule_broken
 
 NAMES = ["hex-nut", "double-bubble", "penta-play"]

@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from enumerator.grid import neighbours
-from enumerator.ninehex.position import after, geometry, goal
-from enumerator.ninehex.reading import REST_RULES, Box, Reading, load_box
+from enumerator.ninehex.model.position import after, geometry, goal
+from enumerator.ninehex.model.reading import REST_RULES, Box, Reading, load_box
 
 LINE = Box(tuple((q, 0) for q in range(-4, 5)))
 TAILED = Box(((0, -1), (1, -1), (-1, 0), (1, 0), (0, 0), (-1, 1), (0, 1), (2, 0), (3, 0)))

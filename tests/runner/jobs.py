@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from enumerator.errors import HexhaustError
 from enumerator.runner.job import Job
-from enumerator.runner.read import open_run
+from enumerator.store.read import open_run
 
 QUICK_COVER = "NE,NE,NE,NE,NE,NE,NE,NE,NE"
 TETRAHEXES = 'name = "sample"\norders = [4]\nshape = "parallelogram 4 7"'
@@ -54,16 +54,16 @@ class Squares(Job):
 
 def make_job(name):
     if name == "ninehex":
-        from enumerator.ninehex.job import NineHexJob
-        from enumerator.ninehex.reading import parse_reading
+        from enumerator.ninehex.model.reading import parse_reading
+        from enumerator.ninehex.search.job import NineHexJob
 
         return NineHexJob(parse_reading(cover=QUICK_COVER))
     if name == "polyhex":
-        from enumerator.polyhex.clock import Clock
-        from enumerator.polyhex.counting import problems, shard_specs
-        from enumerator.polyhex.jobs import ListJob
-        from enumerator.polyhex.listing import listing_of
-        from enumerator.polyhex.puzzlefile import parse_puzzle
+        from enumerator.deadline import Clock
+        from enumerator.polyhex.count.counting import problems, shard_specs
+        from enumerator.polyhex.count.jobs import ListJob
+        from enumerator.polyhex.count.listing import listing_of
+        from enumerator.polyhex.files.puzzle_file import parse_puzzle
 
         puzzle = parse_puzzle(TETRAHEXES)
         listing = listing_of(next(problems(puzzle, "bitboard", Clock())))

@@ -14,13 +14,13 @@ import ray
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.claim import plan_record
-from enumerator.runner.connection import connected
 from enumerator.runner.driver import run_job
-from enumerator.runner.read import NoRun, Unfinished, open_run
-from enumerator.runner.records import MANIFEST, PLAN, commit_name
-from enumerator.runner.store import DRAFT_SUFFIX, Folder, open_store
-from enumerator.runner.survey import survey
+from enumerator.runner.ray.connection import connected
 from enumerator.runner.work import Work
+from enumerator.store.read import NoRun, Unfinished, open_run
+from enumerator.store.records import MANIFEST, PLAN, commit_name
+from enumerator.store.status import survey
+from enumerator.store.store import DRAFT_SUFFIX, Folder, open_store
 from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, truncate, wait_for
 from tests.runner.processes import living
 

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from enumerator.polyhex import catalogue
+from enumerator.polyhex.booklet import catalogue
 
 
 def test_the_whole_catalogue_is_listed_with_its_marks(bare_client):

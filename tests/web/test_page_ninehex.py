@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from enumerator.ninehex.tablebase import open_tablebase
+from enumerator.ninehex.query.tablebase import open_tablebase
 from tests.web.conftest import PHONE, on_screen, serving
 
 START = "213456789"

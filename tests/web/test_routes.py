@@ -6,11 +6,11 @@ from threading import Barrier
 import pytest
 
 from enumerator.games.match import GAMES, Match
-from enumerator.ninehex.tablebase import open_tablebase
-from enumerator.polyhex.checker import fault_in
-from enumerator.polyhex.finding import Finding
-from enumerator.polyhex.puzzle import Placed
-from enumerator.polyhex.puzzlefile import parse_puzzle
+from enumerator.ninehex.query.tablebase import open_tablebase
+from enumerator.polyhex.files.puzzle_file import parse_puzzle
+from enumerator.polyhex.find.finding import Finding
+from enumerator.polyhex.model.checker import fault_in
+from enumerator.polyhex.model.puzzle import Placed
 from enumerator.web import painting
 from tests.web.conftest import client_for
 

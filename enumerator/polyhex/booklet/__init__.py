@@ -1,1 +1,1 @@
-"""Private. The Hexnut booklet: its challenges, the searches behind them, and the job that answers them."""
+"""The Hexnut booklet: its challenges, the searches behind them, and the job that answers them."""

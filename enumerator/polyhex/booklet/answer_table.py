@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from enumerator.errors import HexhaustError
 from enumerator.polyhex.booklet.answers import Answer
-from enumerator.polyhex.catalogue import Entry
-from enumerator.polyhex.checker import fault_in
-from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.booklet.catalogue import Entry
+from enumerator.polyhex.model.checker import fault_in
+from enumerator.polyhex.model.puzzle import Placed
 
 PLACED = pa.struct([("piece", pa.string()), ("cells", pa.list_(pa.list_(pa.int32())))])
 SCHEMA = pa.schema(

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from enumerator.grid import Cell
-from enumerator.polyhex.doubt import is_vague
-from enumerator.polyhex.puzzle import Placed, Puzzle
+from enumerator.polyhex.count.doubt import is_vague
+from enumerator.polyhex.model.puzzle import Placed, Puzzle
 
 Status = Literal["solvable", "none", "not found"]
 

@@ -10,8 +10,8 @@ from functools import cache
 from enumerator.grid import Cell, Shape, Symmetry, canonical, neighbours, orientations, parts, shifted
 from enumerator.polyhex.booklet.shapes import hull
 from enumerator.polyhex.booklet.tetrahexes import first_tetrahex_tiling
-from enumerator.polyhex.pieces import pieces_of_order
-from enumerator.polyhex.puzzle import Piece
+from enumerator.polyhex.model.pieces import pieces_of_order
+from enumerator.polyhex.model.puzzle import Piece
 
 Cells = frozenset[Cell]
 Move = Callable[[Cell], Cell]

@@ -6,13 +6,13 @@ from itertools import combinations, product
 from string import ascii_lowercase
 
 from enumerator.grid import Cell, Shape, parts, self_maps
+from enumerator.honeycomb import picture_of
 from enumerator.polyhex.booklet import shapes
+from enumerator.polyhex.booklet.catalogue import Entry, Keys, junior_entry, symmetric_entry
 from enumerator.polyhex.booklet.tetrahexes import first_tetrahex_tiling
 from enumerator.polyhex.booklet.twins import twins
-from enumerator.polyhex.catalogue import Entry, Keys, junior_entry, symmetric_entry
-from enumerator.polyhex.picture import picture_of
-from enumerator.polyhex.pieces import is_chiral, pieces_of_order, pieces_of_orders
-from enumerator.polyhex.regions import Region, hexagon, parallelogram, ring, shape_named, side_by_side
+from enumerator.polyhex.model.pieces import is_chiral, pieces_of_order, pieces_of_orders
+from enumerator.polyhex.model.regions import Region, hexagon, parallelogram, ring, shape_named, side_by_side
 
 FULL_SET = [1, 2, 3, 4, 5]
 FULL_AREA = 150

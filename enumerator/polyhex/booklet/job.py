@@ -11,16 +11,16 @@ from typing import ClassVar, NamedTuple
 from enumerator.errors import HexhaustError
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer, summary_of
+from enumerator.polyhex.booklet.catalogue import Entry, entries
 from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, multiplied, surveyed
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, short_digest
-from enumerator.polyhex.catalogue import Entry, entries
-from enumerator.polyhex.counting import CountPlan, plan_of
-from enumerator.polyhex.doubt import is_vague
+from enumerator.polyhex.count.counting import CountPlan, plan_of
+from enumerator.polyhex.count.doubt import is_vague
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Json, Output
-from enumerator.runner.read import Run, find_runs
-from enumerator.runner.records import Damaged
-from enumerator.runner.store import Database
+from enumerator.store.read import Run, find_runs
+from enumerator.store.records import Damaged
+from enumerator.store.store import Database
 
 TABLE = "booklet"
 # Each worker plans a count afresh, which takes some seconds.

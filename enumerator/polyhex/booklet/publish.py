@@ -12,8 +12,7 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.grid import Shape
-from enumerator.polyhex import catalogue
-from enumerator.polyhex.booklet import gallery
+from enumerator.polyhex.booklet import catalogue, gallery
 from enumerator.polyhex.booklet.answer_table import answers_of
 from enumerator.polyhex.booklet.answers import Answer, answer_line, answer_of_line
 from enumerator.polyhex.booklet.captive import captive_shapes
@@ -22,7 +21,7 @@ from enumerator.polyhex.booklet.job import TABLE, BookletJob
 from enumerator.polyhex.booklet.rows import shape_of
 from enumerator.polyhex.booklet.survey_job import catalogue_digest
 from enumerator.polyhex.booklet.symmetric import symmetric_shapes
-from enumerator.runner.read import find_runs
+from enumerator.store.read import find_runs
 
 
 def most_symmetric(shapes: pa.Table) -> list[Shape]:

@@ -14,7 +14,7 @@ from enumerator.grid import (
     parts,
     shifted,
 )
-from enumerator.polyhex.regions import Region, hexagon, parallelogram
+from enumerator.polyhex.model.regions import Region, hexagon, parallelogram
 
 MIRROR = Symmetry(0, True)
 

@@ -10,15 +10,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from enumerator.deadline import Clock
 from enumerator.grid import self_maps
 from enumerator.polyhex.booklet.answers import Answer, area_bound
-from enumerator.polyhex.clock import Clock
-from enumerator.polyhex.counting import plan_of
-from enumerator.polyhex.estimate import estimate_of, sharpened
-from enumerator.polyhex.finding import find_tiling
-from enumerator.polyhex.methods.search import Search
-from enumerator.polyhex.problem import Problem
-from enumerator.polyhex.puzzle import Placed, Puzzle, Zone
+from enumerator.polyhex.count.counting import plan_of
+from enumerator.polyhex.count.estimate import estimate_of, sharpened
+from enumerator.polyhex.count.methods.search import Search
+from enumerator.polyhex.count.planner import Problem
+from enumerator.polyhex.find.finding import find_tiling
+from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
 
 QUICK_SECONDS = 0.25
 # Counting without listing is worth pricing for this few pieces, or a search that is no slower than this.

@@ -13,11 +13,11 @@ from typing import ClassVar
 import pyarrow as pa
 
 from enumerator.polyhex.booklet import answer_table, captive, symmetric
+from enumerator.polyhex.booklet.catalogue import Entry
 from enumerator.polyhex.booklet.survey import Effort, surveyed
 from enumerator.polyhex.booklet.twins import twins
-from enumerator.polyhex.catalogue import Entry
 from enumerator.runner.job import DoneShard, Job, Json, Output
-from enumerator.runner.records import digest
+from enumerator.store.records import digest
 
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
 ENTRIES_A_SHARD = 6

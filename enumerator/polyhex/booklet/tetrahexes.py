@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from enumerator.grid import Cell, Shape, orientations, shifted
-from enumerator.polyhex.pieces import pieces_of_order
-from enumerator.polyhex.puzzle import Placed
+from enumerator.polyhex.model.pieces import pieces_of_order
+from enumerator.polyhex.model.puzzle import Placed
 
 Tiling = tuple[Placed, ...]
 

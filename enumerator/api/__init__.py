@@ -1,0 +1,1 @@
+"""The public classes, and how they draw themselves in a notebook."""

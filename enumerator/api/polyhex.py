@@ -1,0 +1,129 @@
+"""Polyhex puzzles from Python. Numba is imported only when something is solved or counted."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+
+from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
+from enumerator.draw.polyhex_text import region_text, tiling_text
+from enumerator.errors import InputError
+from enumerator.grid import Cell
+from enumerator.polyhex.files.puzzle_file import load_puzzle, puzzle_from_keys
+from enumerator.polyhex.model.checker import fault_in
+from enumerator.polyhex.model.puzzle import Placed
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class TilingCount(NamedTuple):
+    tilings: int
+    distinct: int  # up to the region's own symmetries
+
+
+@dataclass(frozen=True)
+class Tiling(Sequence[Placed]):
+    """A sequence of `(piece, cells)` pairs, which prints as a picture and draws itself in a notebook."""
+
+    pieces: tuple[Placed, ...]
+    # The puzzle asks for the fewest pieces, and it is proved that no tiling has fewer than this one.
+    minimal: bool = False
+
+    @overload
+    def __getitem__(self, index: int) -> Placed: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Placed]: ...
+
+    def __getitem__(self, index: int | slice) -> Placed | Sequence[Placed]:
+        return self.pieces[index]
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def __str__(self) -> str:
+        return tiling_text(self.pieces)
+
+    def svg(self) -> str:
+        return tiling_svg(self.pieces)
+
+    _repr_svg_ = svg
+
+
+class PolyhexPuzzle:
+    """A region and the pieces to tile it with.
+
+    Give a puzzle file or a catalogue name, or else a puzzle file's keys, as in
+    `PolyhexPuzzle(orders=[3, 4], shape="hexagon 4")`. Raises InputError if they make no puzzle.
+    """
+
+    def __init__(self, file_or_name: str | os.PathLike[str] | None = None, /, **keys: Any) -> None:
+        if file_or_name is not None and keys:
+            raise InputError("Give a file or a name, or else keys; not both.")
+        self._puzzle = puzzle_from_keys(keys) if file_or_name is None else load_puzzle(file_or_name)
+
+    @property
+    def cells(self) -> frozenset[Cell]:
+        return self._puzzle.region
+
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        return tuple(piece.name for piece in self._puzzle.pieces)
+
+    def solve(self, *, time_limit: float | None = None, seed: int = 0) -> Tiling | None:
+        """One tiling, or None if it is proved that there is none.
+
+        Raises TimeoutError if `time_limit` seconds pass before either is known.
+        """
+        from enumerator.polyhex.find.finding import find_tiling
+
+        finding = find_tiling(self._puzzle, float("inf") if time_limit is None else time_limit, seed)
+        if finding.status == "timeout":
+            raise TimeoutError(f"No tiling was found in {time_limit} s. There may be one.")
+        return Tiling(finding.tiling, finding.minimal) if finding.tiling else None
+
+    def count(self, *, time_limit: float | None = None) -> TilingCount:
+        """The exact counts, on one core. Raises TimeoutError if `time_limit` seconds pass first."""
+        from enumerator.polyhex.count.counting import count
+
+        counted = count(self._puzzle, time_limit=time_limit)
+        if counted.tilings is None or counted.distinct is None:
+            raise TimeoutError(f"The tilings were not counted in {time_limit} s.")
+        return TilingCount(counted.tilings, counted.distinct)
+
+    def tilings(self, *, distinct: bool = True) -> Iterator[Tiling]:
+        """The tilings, found as they are asked for; with `distinct`, one of each symmetric family."""
+        from enumerator.polyhex.count.listing import tilings
+
+        for placed in tilings(self._puzzle, distinct):
+            yield Tiling(tuple(sorted(placed)), self._puzzle.fewest)
+
+    def table(self, limit: int | None = None, *, distinct: bool = True) -> "pa.Table":
+        """The first `limit` of `tilings()` as an Arrow table, with one row for each placed piece."""
+        import pyarrow as pa
+
+        rows = [
+            {"tiling": number, "piece": piece, "cells": cells}
+            for number, tiling in enumerate(islice(self.tilings(distinct=distinct), limit))
+            for piece, cells in tiling
+        ]
+        columns = {"tiling": pa.int64(), "piece": pa.string(), "cells": pa.list_(pa.list_(pa.int32()))}
+        return pa.Table.from_pylist(rows, pa.schema(columns))
+
+    def fault_in(self, tiling: Iterable[tuple[str, Iterable[Cell]]]) -> str | None:
+        """Why these `(piece, cells)` pairs are no tiling of the puzzle, or None if they are one."""
+        return fault_in(self._puzzle, (Placed(piece, tuple(cells)) for piece, cells in tiling))
+
+    def svg(self) -> str:
+        return puzzle_svg(self._puzzle)
+
+    _repr_svg_ = svg
+
+    def __str__(self) -> str:
+        return region_text(self.cells)
+
+    def __repr__(self) -> str:
+        name = f" {self._puzzle.name!r}" if self._puzzle.name else ""
+        return f"<PolyhexPuzzle{name}: {len(self.cells)} cells, {len(self.pieces)} pieces>"

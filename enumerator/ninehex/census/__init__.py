@@ -1,0 +1,1 @@
+"""Decides the prize for every cover, by group theory."""

@@ -1,0 +1,183 @@
+"""The job that decides the prize for every cover of a box: a shard for each multiset of nine cuts."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, product
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from enumerator.ninehex.census.clues import SIDES, clues
+from enumerator.ninehex.census.prizes import (
+    Family,
+    family_of,
+    obstacle,
+    prize_arrangements,
+    unsolvable_start,
+    unsolvable_starts,
+)
+from enumerator.ninehex.model.covers import COVERS, cover_at
+from enumerator.ninehex.model.reading import (
+    HEXAGONS,
+    Arrangement,
+    Box,
+    Reading,
+    arrangement_number,
+    cover_text,
+    parse_arrangement,
+)
+from enumerator.runner.job import DoneShard, Job, Json, Output
+
+# The census's yes-or-no columns, which a shard packs into the bits of one number.
+FLAGS = (
+    "blocked_start",
+    "opposite_halves",
+    "first_turn_win",
+    "fits_clues",
+    "blocked_goal",
+    "blocked_goal_9",
+    "parallel_cuts",
+    "challenger_wins",
+    "rule3_wins",
+    "has_prize",
+)
+# The flag that says that the prize can be won, by who picks the removal.
+OFFERS = {"challenger": "challenger_wins", "rule3": "rule3_wins", "solver": "has_prize"}
+
+Flags = NDArray[np.uint16]
+_PLACES = 6 ** np.arange(8, -1, -1)
+
+
+@dataclass(frozen=True)
+class CensusJob(Job):
+    box: Box
+    rest: str
+
+    kind = "census"
+
+    @property
+    def folder(self) -> str:
+        return f"census/{self.box.name}-{self.rest}"
+
+    def inputs(self) -> Json:
+        return {**self.box.to_json(), "rest": self.rest}
+
+    def plan(self) -> list[Json]:
+        return [{"cuts": list(cuts)} for cuts in combinations_with_replacement(range(3), 9)]
+
+    def run(self, spec: Json, output: Output) -> Json:
+        family = family_of(self.box, self.rest, tuple(spec["cuts"]))
+        decided = [decide(self.box, self.rest, family, goal) for goal in range(len(family.orders))]
+        columns = {name: np.concatenate([part[name] for part in decided]) for name in decided[0]}
+        encoding = {"index": "DELTA_BINARY_PACKED"}
+        options = {"compression": "zstd", "use_dictionary": ["flags", "prize"], "column_encoding": encoding}
+        output.write("decided", pa.table(columns), **options)
+        return {"covers": 512 * len(decided)}
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        flags, prizes, covers = np.zeros(COVERS, np.uint16), np.zeros(COVERS, np.int32), 0
+        for shard in shards:
+            rows = shard.read("decided")
+            index = rows["index"].to_numpy()
+            flags[index], prizes[index] = rows["flags"].to_numpy(), rows["prize"].to_numpy()
+            covers += len(rows)
+        output.write(
+            "census",
+            _batches(flags, prizes),
+            compression="zstd",
+            use_dictionary=["prize_arrangement"],
+            column_encoding={"cover": "DELTA_BYTE_ARRAY"},
+        )
+        examples = {picker: self._example(picker, flags, prizes) for picker in OFFERS}
+        return {"covers": covers, **_counts(flags), "examples": examples, **self.inputs()}
+
+    def _example(self, picker: str, flags: Flags, prizes: NDArray[np.int32]) -> Json | None:
+        """A winning arrangement, under a cover that fits the clues if there is one."""
+        wins = _flag(flags, OFFERS[picker])
+        if not wins.any():
+            return None
+        fitting = wins & _flag(flags, "fits_clues")
+        index = int((fitting if fitting.any() else wins).argmax())
+        reading = Reading(self.box, cover_at(index), self.rest)
+        arrangement, removals = _winner(reading, picker, int(prizes[index]))
+        return {
+            "cover": cover_text(reading.cover),
+            "fits_clues": bool(fitting.any()),
+            "arrangement": arrangement_number(arrangement),
+            "why": [{"removed": n, "reason": obstacle(reading, arrangement, n)} for n in removals],
+        }
+
+
+def decide(box: Box, rest: str, family: Family, goal: int) -> dict[str, NDArray[Any]]:
+    """The index, flags and a prize arrangement (or 0) of the 512 covers with one order of cuts."""
+    cuts = family.orders[goal]
+    fit = clues(box, rest, cuts)
+    unsolvable, prizes = unsolvable_starts(family, goal), prize_arrangements(family, goal)
+    answers = {
+        **fit._asdict(),
+        "fits_clues": fit.all_fit,
+        "blocked_goal": family.blocked[goal].any(),
+        "blocked_goal_9": family.blocked[goal, 8],
+        "parallel_cuts": max(map(cuts.count, cuts)) >= 8,
+        # The leaflet allows only a removal that leaves a first move, if there is one.
+        "challenger_wins": unsolvable.any(axis=0) | (prizes > 0),
+        "rule3_wins": unsolvable[8] | (prizes > 0),
+        "has_prize": prizes > 0,
+    }
+    flags = np.zeros(512, np.uint16)
+    for bit, name in enumerate(FLAGS):
+        flags |= answers[name] * np.uint16(1 << bit)
+    index = _PLACES @ (family.cuts[goal][:, None] + 3 * SIDES)
+    return {"index": index.astype(np.int32), "flags": flags, "prize": prizes}
+
+
+def _winner(reading: Reading, picker: str, prize: int) -> tuple[Arrangement, list[int]]:
+    """An arrangement that wins, and the removals that must all fail for it to win."""
+    for removed in {"challenger": HEXAGONS, "rule3": [9], "solver": []}[picker]:
+        if arrangement := unsolvable_start(reading, removed):
+            return arrangement, [removed]
+    return parse_arrangement(prize), list(HEXAGONS)
+
+
+def _flag(flags: Flags, name: str) -> NDArray[np.bool_]:
+    return (flags & 1 << FLAGS.index(name)).astype(np.bool_)
+
+
+def _counts(flags: Flags) -> Json:
+    times = np.bincount(flags)
+    kinds = np.arange(len(times), dtype=np.uint16)
+
+    def among(chosen: NDArray[np.bool_]) -> dict[str, int]:
+        counts = {name: int(times[chosen & _flag(kinds, name)].sum()) for name in FLAGS}
+        return {"covers": int(times[chosen].sum()), **counts}
+
+    fits = _flag(kinds, "fits_clues")
+    every = among(times > 0)
+    return {
+        "with_blocked_start": every["blocked_start"],
+        "with_blocked_goal": every["blocked_goal"],
+        "with_prize_arrangement": every["has_prize"],
+        "among": {
+            "all": every,
+            "blocked_start": among(_flag(kinds, "blocked_start")),
+            "fits_clues": among(fits),
+            "fits_clues_and_goal_9_moves": among(fits & ~_flag(kinds, "blocked_goal_9")),
+            "fits_clues_and_every_goal_moves": among(fits & ~_flag(kinds, "blocked_goal")),
+        },
+    }
+
+
+def _batches(flags: Flags, prizes: NDArray[np.int32]) -> Iterator[pa.Table]:
+    tails = pa.array([cover_text(tail) for tail in product(range(6), repeat=7)])
+    for number, head in enumerate(product(range(6), repeat=2)):
+        rows = slice(number * len(tails), (number + 1) * len(tails))
+        yield pa.table(
+            {
+                "cover": pc.binary_join_element_wise(cover_text(head), tails, ","),
+                **{name: _flag(flags[rows], name) for name in FLAGS},
+                "prize_arrangement": pa.array(prizes[rows], mask=prizes[rows] == 0),
+            }
+        )

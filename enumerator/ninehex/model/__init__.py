@@ -1,0 +1,1 @@
+"""Boxes, covers, positions and moves."""

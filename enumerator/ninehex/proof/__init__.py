@@ -1,0 +1,1 @@
+"""Checks stored results with code that shares no logic with their generators."""

@@ -1,0 +1,1 @@
+"""Answers from stored tables, without Ray or Numba."""

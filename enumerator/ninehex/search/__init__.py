@@ -1,0 +1,1 @@
+"""The fewest moves from every position, for one cover or many."""

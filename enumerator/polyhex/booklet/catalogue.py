@@ -1,0 +1,189 @@
+"""The Hexnut booklet's challenges by name, with their stored answers.
+
+data/booklet holds puzzles.toml (one table a challenge, in the keys of a puzzle file), answers.jsonl, and
+symmetric.parquet (the family too large to list). booklet/publish.py writes all three.
+"""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, cached_property
+from typing import Any
+
+from enumerator.errors import InputError
+from enumerator.grid import Shape
+from enumerator.honeycomb import picture_of
+from enumerator.polyhex.booklet.answers import Answer as Answer
+from enumerator.polyhex.booklet.answers import answer_of_line
+from enumerator.polyhex.booklet.readings import READINGS
+from enumerator.polyhex.booklet.readings import SECTIONS as SECTIONS
+from enumerator.polyhex.booklet.tetrahexes import tetrahex_tilings
+from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
+from enumerator.polyhex.model.pieces import piece_named, pieces_of_order
+from enumerator.polyhex.model.puzzle import Piece, Puzzle
+from enumerator.resources import shipped
+
+Keys = dict[str, Any]
+
+FOLDER = shipped("data") / "booklet"
+PUZZLES, ANSWERS, SYMMETRIC = "puzzles.toml", "answers.jsonl", "symmetric.parquet"
+ORDER_NAMES = ("monohex", "dihex", "trihexes", "tetrahexes", "pentahexes", "hexahexes")
+HEADING = """\
+# The challenges of Kadon's Hexnut booklet, generated as docs/booklet.md describes.
+# The booklet's figures are lost. `hexhaust polyhex show NAME` says what each reading assumes.
+# Without its name, basis and reading, each table is a puzzle file.
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    reading: str
+    keys: Keys
+
+    @property
+    def section(self) -> str:
+        return READINGS[self.reading].section
+
+    @property
+    def basis(self) -> str:
+        """Whether the challenge is "given" by the text, or "reconstructed"."""
+        return READINGS[self.reading].basis
+
+    @property
+    def note(self) -> str:
+        return READINGS[self.reading].note
+
+    @property
+    def in_family(self) -> bool:
+        return READINGS[self.reading].family
+
+    @property
+    def task(self) -> str:
+        """The challenge in words."""
+        puzzle = self.puzzle
+        amount = "the fewest of" if puzzle.fewest else {"all": "all of", "some": "any of"}[puzzle.use]
+        words = [f"Cover {len(puzzle.region)} cells with {amount}: {_piece_words(puzzle.pieces)}."]
+        for zone in puzzle.zones:
+            own = _piece_words([piece for piece in puzzle.pieces if piece.name in zone.pieces])
+            words.append(f"A zone of {len(zone.cells)} cells is for {own}.")
+        if shy := [piece for piece in puzzle.pieces if piece.order in puzzle.apart]:
+            words.append(f"Kept from the edges and from one another: {_piece_words(shy)}.")
+        return " ".join(words)
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        return puzzle_from_keys({"name": self.name, **self.keys}, self.name)
+
+    @cached_property
+    def answer(self) -> Answer | None:
+        """None for a choice of Hexnut Jr.'s pentahexes that is not the listed one."""
+        if line := _answer_lines().get(self.name):
+            return answer_of_line(line, self.puzzle.region)
+        if self.reading == "symmetric":
+            tilings = list(tetrahex_tilings(self.puzzle.region))
+            return Answer("solvable", tilings[0], tilings=len(tilings))
+        return None
+
+
+def entries(section: str | None = None) -> list[Entry]:
+    """The listed challenges in the booklet's order, or those of one section. Raises InputError."""
+    if section is not None and section not in SECTIONS:
+        raise InputError(f"There is no section called {section[:40]!r}. They are: {', '.join(SECTIONS)}.")
+    return [entry for entry in map(_parsed, _tables().values()) if section in (None, entry.section)]
+
+
+def lookup(name: str) -> Entry:
+    """The challenge of this name, in any letter case. Raises InputError."""
+    spelling = name.strip().lower().replace("_", "-")
+    if spelling in _tables():
+        return _parsed(_tables()[spelling])
+    if number := re.fullmatch("symmetric-([0-9]{1,12})", spelling):
+        return _nth_symmetric(int(number[1]))
+    if spelling.split("-")[0] == "junior":
+        return junior_entry(spelling.split("-")[1:])
+    close = [known for known in _tables() if spelling in known] or get_close_matches(spelling[:60], _tables())
+    hint = f" Did you mean {' or '.join(_parsed(_tables()[known]).name for known in close[:3])}?"
+    raise InputError(
+        f"There is no file or challenge called {name[:60]!r}.{hint if close and spelling else ''} "
+        "`hexhaust polyhex list` gives the names."
+    )
+
+
+def puzzle_named(name: str) -> Puzzle:
+    return lookup(name).puzzle
+
+
+def symmetric_entry(number: int, shape: Shape) -> Entry:
+    return Entry(
+        f"symmetric-{number}", "symmetric", {"orders": [4], "use": "some", "picture": picture_of(shape)}
+    )
+
+
+def junior_entry(pentahexes: Iterable[str]) -> Entry:
+    pieces = sorted(map(piece_named, pentahexes))
+    if len(set(pieces)) != len(pieces) or [piece.order for piece in pieces] != [5] * 5:
+        raise InputError("Name five different pentahexes for Hexnut Jr., as in junior-A5-B5-C5-D5-E5.")
+    names = [piece.name for piece in pieces]
+    keys = {"set": "Hexnut Jr", "pieces": names, "shape": "parallelogram 5 13"}
+    return Entry("-".join(["junior", *names]), "junior", keys)
+
+
+def puzzles_text(listed: Iterable[Entry]) -> str:
+    """What puzzles.toml holds."""
+    tables = [HEADING]
+    for entry in listed:
+        keys = {"basis": entry.basis, "reading": entry.reading, **entry.keys}
+        tables.append(
+            f"[{entry.name}]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
+        )
+    return "\n".join(tables)
+
+
+def _piece_words(pieces: Sequence[Piece]) -> str:
+    words = []
+    for order in sorted({piece.order for piece in pieces}):
+        names = [piece.name for piece in pieces if piece.order == order]
+        words += [f"the {ORDER_NAMES[order - 1]}"] if len(names) == len(pieces_of_order(order)) else names
+    return ", ".join(words)
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    return f'"""\n{value}"""' if isinstance(value, str) and "\n" in value else json.dumps(value)
+
+
+@cache
+def _tables() -> dict[str, str]:
+    """Each challenge's text by its name in lower case, so that a look-up parses only one."""
+    tables = (FOLDER / PUZZLES).read_text(encoding="utf-8").split("\n[")[1:]
+    return {table.partition("]")[0].lower(): "[" + table for table in tables}
+
+
+def _parsed(table: str) -> Entry:
+    [(name, keys)] = tomllib.loads(table).items()
+    del keys["basis"]
+    return Entry(name, keys.pop("reading"), keys)
+
+
+@cache
+def _answer_lines() -> dict[str, str]:
+    lines = (FOLDER / ANSWERS).read_text(encoding="utf-8").splitlines()
+    return {line.split('"')[3]: line for line in lines}
+
+
+def _nth_symmetric(number: int) -> Entry:
+    import pyarrow.parquet as pq
+
+    from enumerator.polyhex.booklet.rows import shape_of
+
+    keys = pq.ParquetFile(FOLDER / SYMMETRIC).read(["shape"])["shape"]
+    if not 1 <= number <= len(keys):
+        raise InputError(f"The symmetric shapes are symmetric-1 to symmetric-{len(keys)}.")
+    return symmetric_entry(number, shape_of(keys[number - 1].as_py()))

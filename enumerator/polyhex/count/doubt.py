@@ -1,0 +1,9 @@
+"""When an estimate's own error is not to be trusted. Imports nothing, so browsing stays quick."""
+
+# An error above this share of the estimate means that few tilings were met.
+VAGUE = 0.25
+
+
+def is_vague(estimate: float, error: float) -> bool:
+    """If so, the estimate may be far too low."""
+    return not estimate or error > VAGUE * estimate

@@ -1,0 +1,102 @@
+"""Counting and listing as jobs for the runner."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pyarrow as pa
+
+from enumerator.deadline import Clock
+from enumerator.polyhex.count import stored
+from enumerator.polyhex.count.counting import CountPlan
+from enumerator.polyhex.count.listing import ListPlan
+from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.runner.job import DoneShard, Job, Json, Output
+
+# A row group is all that a worker holds at a time.
+VALUES_A_GROUP = 2_000_000
+
+
+@dataclass
+class _PuzzleJob(Job):
+    puzzle: Puzzle
+    specs: list[Json]
+    clock: Clock
+
+    @property
+    def folder(self) -> str:
+        # Other shards of the same puzzle go in another folder, where they clash with nothing.
+        return f"{self.kind}/{stored.label(self.puzzle, self.inputs(), self.specs[0])}"
+
+    def plan(self) -> list[Json]:
+        return self.specs
+
+
+@dataclass
+class CountJob(_PuzzleJob):
+    kind: ClassVar[str] = "polyhex-count"
+    counting: CountPlan
+
+    def inputs(self) -> Json:
+        return {"puzzle": stored.identity(self.puzzle), "most_pieces": self.counting.most_pieces}
+
+    def run(self, spec: Json, output: Output) -> Json:
+        self.clock.check()
+        return self.counting.run(spec, self.clock)
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        tilings, distinct = self.counting.total(shard.summary for shard in shards)
+        return {"tilings": tilings, "distinct": distinct, "method": self.counting.method}
+
+
+@dataclass
+class ListJob(_PuzzleJob):
+    """With a limit there is one shard, so that the same tilings are stored on any machine."""
+
+    kind: ClassVar[str] = stored.KIND
+    sharded_tables: ClassVar[tuple[str, ...]] = (stored.TILINGS,)
+    listing: ListPlan
+    limit: int | None
+
+    def inputs(self) -> Json:
+        most_pieces = self.listing.most_pieces
+        return {"puzzle": stored.identity(self.puzzle), "most_pieces": most_pieces, "limit": self.limit}
+
+    def run(self, spec: Json, output: Output) -> Json:
+        summary = {"stored": 0, "tilings": 0}
+        output.write(stored.TILINGS, self._groups(spec, summary), write_statistics=False)
+        return summary
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        count = tilings = 0
+        for shard in shards:
+            count, tilings = count + shard.summary["stored"], tilings + shard.summary["tilings"]
+        output.write(stored.PLACEMENTS, stored.placements_table(self.listing.placements))
+        summary = {"stored": count, "complete": count != self.limit, "method": self.listing.search.method}
+        return {"tilings": tilings, "distinct": count, **summary} if summary["complete"] else summary
+
+    def _groups(self, spec: Json, summary: Json) -> Iterator[pa.Table]:
+        """Row groups, and at least one. They are tallied in `summary`."""
+        found = self.listing.placements
+        # [piece, tiling], with the families' sizes last. Blocks of one size keep the heap from creeping up.
+        width = int(found.copies.sum())
+        room = VALUES_A_GROUP // width
+        group = np.empty((width + 1, room), np.int32)
+        held, wanted = 0, self.limit or math.inf
+        for batch in self.listing.batches(spec["part"], spec["parts"]):
+            self.clock.check()
+            count = int(min(len(batch.rows), wanted - summary["stored"]))
+            if held + count > group.shape[1]:
+                yield stored.tilings_table(found, group[:-1, :held], group[-1, :held])
+                group, held = np.empty((width + 1, max(room, count)), np.int32), 0
+                pa.default_memory_pool().release_unused()
+            group[:-1, held : held + count] = batch.rows[:count].T
+            group[-1, held : held + count] = batch.sizes[:count]
+            held += count
+            summary["stored"] += count
+            summary["tilings"] += int(batch.sizes[:count].sum())
+            if summary["stored"] == wanted:
+                break
+        yield stored.tilings_table(found, group[:-1, :held], group[-1, :held])

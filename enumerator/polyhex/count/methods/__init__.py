@@ -1,0 +1,1 @@
+"""The three ways to count the tilings of a Cover, and the sampling that prices them."""

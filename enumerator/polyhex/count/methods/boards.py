@@ -1,0 +1,273 @@
+"""The bitboard form of a cover: its lookup tables, and the kernel that extends partial tilings.
+
+A sweep always fills the first empty cell, so all that matters of a partial tiling is a few words:
+
+at        the first empty cell
+window    bit n is set if the cell `at + n` is filled
+blocked   the same, for cells beside a piece that keeps apart
+stock     packed counters of the copies and the waste that are left, each under a guard bit that
+          is set if the counter is overdrawn
+slot      a bit that stands for one option at each anchor. A kind has the same slots at every anchor.
+free      the slots whose kinds are not used up
+fits      the free slots whose options miss the window: the AND of one lookup for each of its bytes
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int64
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from enumerator.errors import InputError
+from enumerator.jit import count_bits, kernel, lowest_bit
+from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.placements import NONE, Ints
+
+Words = NDArray[np.uint64]
+
+# A node's columns. Its `free` and `fits` follow, word by word in turn.
+AT, WINDOW, STOCK, BLOCKED, PARENT, OPTION, FREE, FITS = range(8)
+# A move's columns.
+MASK, COST, SHY, NEAR, NUMBER = range(5)
+
+REACH = 63
+FIRST_BYTES = 4
+MAX_TABLE_BYTES = 400_000_000
+ONE, EIGHT, BYTE = np.uint64(1), np.uint64(8), np.uint64(255)
+
+
+class DoesNotFit(InputError):
+    """The cover is beyond what a method can hold."""
+
+
+class Tables(NamedTuple):
+    missing: Words  # [at, byte, its value, word]: the slots whose options miss those cells
+    moves: Words  # [at, slot, column]
+    leaves: Words  # [slot, word]: the slots that are still free after this one is taken
+    forbidden: Words  # [at]: the bits of the stock that must be clear on arriving
+    # An entry for each word of slots. A tuple's length is part of its type, so kernels are compiled
+    # for each length with their loops unrolled, which makes them over twice as fast.
+    each_word: tuple[int, ...]
+
+
+class Stock(NamedTuple):
+    full: int
+    guards: int
+    shift: dict[int, int]  # where each counted kind's counter begins; NONE's is the waste
+
+
+def stock_of(cover: Cover) -> Stock:
+    counted = {kind: copies for kind, copies in enumerate(cover.copies.tolist()) if copies > 1}
+    if cover.key != NONE:
+        counted[cover.key] = 1
+    if cover.spare is not None:
+        counted[NONE] = cover.spare
+    full, guards, shift = 0, 0, {}
+    for kind, amount in counted.items():
+        shift[kind] = guards.bit_length()
+        full |= amount << shift[kind]
+        guards |= 1 << shift[kind] + amount.bit_length()
+    if guards.bit_length() > 64:
+        raise DoesNotFit("Too many pieces have copies for a bitboard to count. Use the dlx method.")
+    return Stock(full, guards, shift)
+
+
+def tables_of(cover: Cover, forget_singles: bool = False) -> Tables:
+    """Raises DoesNotFit. With `forget_singles`, a single kind may be used again and again."""
+    anchor, stock = cover.anchor, stock_of(cover)
+    masks, near = _masks(cover.covered, anchor), _masks(cover.near(), anchor)
+    slot, slot_kind = _slots(cover, anchor)
+    words = max(1, -(-len(slot_kind) // 64))
+    words += -words % 4 if words > 4 else 0
+    window_bytes = max(FIRST_BYTES, -(-(int(masks.max(initial=1)).bit_length() - 1) // 8))
+    if (cover.cells + 1) * words * (window_bytes * 256 + 64 * 5) * 8 > MAX_TABLE_BYTES:
+        raise DoesNotFit("The puzzle is too large for a bitboard's tables. Use the dlx method.")
+
+    unit = np.zeros(len(cover.copies) + 1, np.uint64)
+    for kind, shift in stock.shift.items():
+        unit[kind] = 1 << shift
+    cost = unit[cover.kind] * cover.amount.astype(np.uint64) + unit[NONE] * cover.waste.astype(np.uint64)
+    moves = np.zeros((cover.cells + 1, words * 64, 5), np.uint64)
+    numbers = np.arange(len(masks), dtype=np.uint64)
+    moves[anchor, slot] = np.stack([masks, cost, masks * cover.apart[cover.kind], near, numbers], axis=1)
+
+    used_up = np.zeros((words * 64, words * 64), np.bool_)
+    if not forget_singles:
+        same = (slot_kind[:, None] == slot_kind) & (cover.copies[slot_kind] == 1)
+        used_up[: len(same), : len(same)] = same
+    leaves = np.packbits(~used_up, axis=1, bitorder="little").view(np.uint64)
+
+    forbidden = np.full(cover.cells + 1, stock.guards, np.uint64)
+    if cover.key != NONE:
+        forbidden[anchor[cover.kind == cover.key].max(initial=NONE) + 1 :] |= unit[cover.key]
+    missing = np.zeros((cover.cells + 1, window_bytes, 256, words), np.uint64)
+    _fill_missing(moves, missing)
+    return Tables(missing, moves, leaves, forbidden, (0,) * words)
+
+
+def root(cover: Cover, tables: Tables) -> Words:
+    node = np.zeros((1, FREE + 2 * tables.leaves.shape[1]), np.uint64)
+    node[0, STOCK] = stock_of(cover).full
+    node[0, FREE::2] = ~np.uint64(0)
+    node[0, FITS::2] = tables.missing[0, 0, 0]
+    return node
+
+
+def children_of(tables: Tables, nodes: Words) -> tuple[Words, int]:
+    """The nodes' children, and how many moves were tried."""
+    moves = int(np.bitwise_count(nodes[:, FITS::2]).sum())
+    children = np.empty((moves + 1, nodes.shape[1]), np.uint64)
+    todo = np.empty((moves + 1, 3), np.uint64)
+    _, count, _ = extend(*tables, nodes, 0, len(nodes), children, 0, todo, moves + 1)
+    return children[:count], moves
+
+
+def restored(tables: Tables, bare: Words) -> Words:
+    """Whole nodes from their columns before PARENT, for tables that forget the singles."""
+    nodes = np.empty((len(bare), FREE + 2 * len(tables.each_word)), np.uint64)
+    _restore(tables.missing, bare, nodes)
+    return nodes
+
+
+def _masks(cells: Ints, anchor: Ints) -> Words:
+    """Each row's cells from its anchor on, as bits."""
+    offsets = cells - anchor[:, None]
+    if offsets.max(initial=0) >= REACH:
+        raise DoesNotFit(
+            f"The region is too wide for a bitboard: a piece spans more than {REACH} cells of the sweep. "
+            "Use the dlx method."
+        )
+    bits = (offsets >= 0).astype(np.uint64) << np.maximum(offsets, 0).astype(np.uint64)
+    masks: Words = np.bitwise_or.reduce(bits, axis=1)
+    return masks
+
+
+def _slots(cover: Cover, anchor: Ints) -> tuple[Ints, Ints]:
+    """Each option's slot, and each slot's kind."""
+    group = cover.kind * cover.cells + anchor
+    order = np.argsort(group, kind="stable")
+    sizes = np.bincount(group, minlength=len(cover.copies) * cover.cells)
+    widths = sizes.reshape(-1, cover.cells).max(axis=1)
+    slot = np.empty(len(group), np.int32)
+    slot[order] = np.arange(len(group)) - (sizes.cumsum() - sizes)[group[order]]
+    # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
+    kinds = np.argsort(-cover.orders, kind="stable").astype(np.int32)
+    slot += (widths[kinds].cumsum() - widths[kinds])[np.argsort(kinds)][cover.kind]
+    return slot, np.repeat(kinds, widths[kinds])
+
+
+@kernel
+def _fill_missing(moves: Words, missing: Words) -> None:
+    """The window's bit 0 is always clear, so its bytes begin at bit 1."""
+    for at in range(missing.shape[0]):
+        for byte in range(missing.shape[1]):
+            for word in range(missing.shape[3]):
+                for bit in range(8):
+                    present = clear = np.uint64(0)
+                    for slot in range(64):
+                        mask = moves[at, 64 * word + slot, MASK]
+                        present |= (mask & ONE) << np.uint64(slot)
+                        clear |= (~(mask >> ONE) >> np.uint64(8 * byte + bit) & ONE) << np.uint64(slot)
+                    missing[at, byte, 0, word] = present
+                    for low in range(1 << bit):
+                        missing[at, byte, low + (1 << bit), word] = missing[at, byte, low, word] & clear
+
+
+@kernel
+def _restore(missing: Words, bare: Words, nodes: Words) -> None:
+    for node in range(len(bare)):
+        for column in range(PARENT):
+            nodes[node, column] = bare[node, column]
+        for word in range(missing.shape[3]):
+            free = fits = ~np.uint64(0)
+            rest = bare[node, WINDOW] >> ONE
+            for byte in range(missing.shape[1]):
+                fits &= missing[bare[node, AT], byte, rest & BYTE, word]
+                rest >>= EIGHT
+            nodes[node, FREE + 2 * word], nodes[node, FITS + 2 * word] = free, fits
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _shaped(_: Any, array: Any, shape: Any) -> Any:
+    """The array, with its own shape restated: what is constant in it becomes known to the compiler."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        view.shape = arguments[1]
+        context.nrt.incref(builder, array, arguments[0])
+        return view._getvalue()
+
+    return array(array, shape), generate
+
+
+@kernel
+def extend(
+    missing: Words,
+    moves: Words,
+    leaves: Words,
+    forbidden: Words,
+    each_word: tuple[int, ...],
+    nodes: Words,
+    node: int,
+    end: int,
+    children: Words,
+    first_child: int,
+    todo: Words,
+    enough: int,
+) -> tuple[int, int, int]:
+    """Try the moves of the nodes from `node`, until `end` or until `enough` have been tried.
+
+    A child is kept if it is complete or has a move. Returns the next node, the end of the children,
+    and the moves tried. Whether a move survives cannot be predicted, so the loops do not branch on
+    it: they always write, and step forward by 0 or 1.
+    """
+    words, full = len(each_word), np.uint64(len(forbidden) - 1)
+    missing = _shaped(missing, (len(missing), missing.shape[1], 256, words))
+    moves = _shaped(moves, (len(moves), 64 * words, 5))
+    leaves = _shaped(leaves, (len(leaves), words))
+    nodes = _shaped(nodes, (len(nodes), FREE + 2 * words))
+    children = _shaped(children, (len(children), FREE + 2 * words))
+    todo = _shaped(todo, (len(todo), 3))
+
+    tried, listed = 0, np.uint64(0)
+    while node < end and tried < enough:
+        for word in range(words):
+            fits = nodes[np.uint64(node), FITS + 2 * word]
+            todo[listed, 0], todo[listed, 1], todo[listed, 2] = fits, node, 64 * word
+            listed += np.uint64(fits != 0)
+            tried += count_bits(fits)
+        node += 1
+
+    child, entry = np.uint64(first_child), np.uint64(0)
+    while entry < listed:
+        fits, parent = todo[entry, 0], todo[entry, 1]
+        slot = todo[entry, 2] + np.uint64(lowest_bit(fits))
+        fits &= fits - ONE
+        todo[entry, 0] = fits
+        entry += np.uint64(fits == 0)
+
+        anchor, blocked = nodes[parent, AT], nodes[parent, BLOCKED]
+        filled = nodes[parent, WINDOW] | moves[anchor, slot, MASK]
+        step = np.uint64(lowest_bit(~filled))
+        at, window = anchor + step, filled >> step
+        stock = nodes[parent, STOCK] - moves[anchor, slot, COST]
+        faults = stock & forbidden[at] | blocked & moves[anchor, slot, SHY]
+        children[child, AT], children[child, WINDOW], children[child, STOCK] = at, window, stock
+        children[child, BLOCKED] = ((blocked | moves[anchor, slot, NEAR]) & ~filled) >> step
+        children[child, PARENT], children[child, OPTION] = parent, moves[anchor, slot, NUMBER]
+
+        alive = np.uint64(at == full)
+        for word in range(words):
+            free = fits = nodes[parent, FREE + 2 * word] & leaves[slot, word]
+            rest, byte = window >> ONE, np.uint64(0)
+            for _ in range(FIRST_BYTES):
+                fits &= missing[at, byte, rest & BYTE, word]
+                rest, byte = rest >> EIGHT, byte + ONE
+            while rest:
+                fits &= missing[at, byte, rest & BYTE, word]
+                rest, byte = rest >> EIGHT, byte + ONE
+            children[child, FREE + 2 * word], children[child, FITS + 2 * word] = free, fits
+            alive |= fits
+        child += np.uint64((alive != 0) & (faults == 0))
+    return node, int64(child), tried

@@ -1,0 +1,293 @@
+"""Dancing links (Knuth's DLX): always branch on the item with the fewest options left.
+
+item       something that an option takes: a cell, a kind, or a border
+optional   an item that may be left over: a kind under use = "some", and every border
+border     the line between two cells. Pieces that keep apart take all the borders around them,
+           so no two of them can touch.
+
+A kind with several copies is an optional item that is covered when its last copy is taken; never
+branching on it is what keeps identical pieces from being told apart.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numba import int64
+from numpy.typing import NDArray
+
+from enumerator.jit import kernel
+from enumerator.polyhex.count.methods.search import Generation, Share
+from enumerator.polyhex.model.exact_cover import Cover, with_none
+from enumerator.polyhex.model.placements import NONE, Ints
+
+# `links` has a row for each item, then for the head of the ring of items to cover, then for each entry
+# of each option. An option's entries are a ring too, and the first is its kind.
+UP, DOWN, ITEM, RIGHT = range(4)
+# `items` has a row for each item, and the head.
+SIZE, BEFORE, AFTER, COPIES = range(4)
+# `options` has a row for each row of `links`, filled in for each entry.
+FIRST, NUMBER, AMOUNT, WASTE = range(4)
+# The entries of `state`.
+DEPTH, DEALT, SPARE, UPDATES = range(4)
+
+UPDATES_A_CALL = 10_000_000
+OPTIONS_A_CALL = 1_000_000
+SECONDS_AN_UPDATE, SECONDS_AN_UNCACHED_UPDATE = 6e-9, 2.5e-8
+CACHED_LINKS = 500_000
+
+Longs = NDArray[np.int64]
+
+
+class _Walk(NamedTuple):
+    links: Ints
+    items: Ints
+    options: Ints
+    state: Longs
+    chosen: Ints  # [depth]: an entry
+
+
+class DancingLinks:
+    method: ClassVar[str] = "dlx"
+    first_population: ClassVar[int] = 1
+
+    def __init__(self, cover: Cover) -> None:
+        # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
+        self.cover = cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32))
+        self._links, self._items, self._options = _linked(self.cover)
+
+    def __reduce__(self) -> tuple[type, tuple[Cover]]:
+        return DancingLinks, (self.cover,)
+
+    def root(self) -> Ints:
+        """A node is the entries that were chosen on the way to it."""
+        return np.empty((1, 0), np.int32)
+
+    def generation(self, nodes: Ints) -> Generation:
+        complete = np.zeros(len(nodes), np.bool_)
+        births = np.empty((len(nodes) * int(self._items[: self.cover.cells, SIZE].max()), 2), np.int32)
+        walk = self._sampling
+        walk.state[UPDATES] = 0
+        count, updates = _births(*walk, nodes, complete, births)
+        parent, entry = births[:count].T
+        pace = SECONDS_AN_UPDATE if len(self._links) < CACHED_LINKS else SECONDS_AN_UNCACHED_UPDATE
+        return Generation(
+            complete=complete,
+            seconds=updates * pace,
+            overhead=float(walk.state[UPDATES] - updates + count * nodes.shape[1]) * pace,
+            children=np.concatenate([nodes[parent], entry[:, None]], axis=1),
+            parent=parent,
+            option=self._options[entry, NUMBER],
+        )
+
+    def tilings(self, share: Share) -> Iterator[Ints]:
+        walk = self._new_walk()
+        while walk.state[DEPTH] >= 0:
+            found = np.empty((1 + OPTIONS_A_CALL // len(walk.chosen), self.cover.depth), np.int32)
+            yield found[: _search(*walk, *share, found)]
+
+    @cached_property
+    def _sampling(self) -> _Walk:
+        return self._new_walk()
+
+    def _new_walk(self) -> _Walk:
+        state = np.array([0, 0, self.cover.spare or 0, 0], np.int64)
+        chosen = np.full(self.cover.depth + 2, NONE, np.int32)
+        return _Walk(self._links.copy(), self._items.copy(), self._options, state, chosen)
+
+
+def _taken_items(cover: Cover) -> tuple[Ints, int]:
+    """[option, :]: the items that it takes, and NONE; and how many there are. Cells, kinds, borders."""
+    near = cover.near()
+    own = np.repeat(cover.covered, 6, axis=1)[:, : near.shape[1]]
+    borders = np.where(near == NONE, NONE, np.minimum(own, near) * cover.cells + np.maximum(own, near))
+    borders.sort(axis=1)
+    borders[:, 1:][borders[:, 1:] == borders[:, :-1]] = NONE
+    names = np.unique(borders[borders != NONE])
+    first = cover.cells + len(cover.copies)
+    numbers = with_none(first + np.arange(len(names), dtype=np.int32))
+    borders = numbers[np.where(borders == NONE, NONE, np.searchsorted(names, borders))]
+    return np.hstack([cover.cells + cover.kind[:, None], cover.covered, borders]), first + len(names)
+
+
+def _linked(cover: Cover) -> tuple[Ints, Ints, Ints]:
+    taken, head = _taken_items(cover)
+    lengths = (taken != NONE).sum(axis=1)
+    first = head + 1 + lengths.cumsum() - lengths
+    item = np.concatenate([np.arange(head + 1), taken[taken != NONE]])
+    rows = np.arange(len(item))
+    links = np.empty((len(item), 4), np.int32)
+    links[:, ITEM], links[:, RIGHT] = item, rows + 1
+    links[first + lengths - 1, RIGHT] = first
+    sizes = np.bincount(item)
+    column = np.argsort(item, kind="stable")
+    links[column, DOWN] = np.roll(column, -1)
+    links[column[sizes.cumsum() - 1], DOWN] = np.arange(head + 1)
+    links[links[:, DOWN], UP] = rows
+
+    items = np.ones((head + 1, 4), np.int32)
+    items[:, SIZE] = sizes - 1
+    items[:, BEFORE] = items[:, AFTER] = np.arange(head + 1)
+    items[cover.cells : cover.cells + len(cover.copies), COPIES] = cover.copies
+    singles = cover.cells + np.flatnonzero((cover.copies == 1) & cover.use_all)
+    ring = np.concatenate([np.arange(cover.cells), singles, [head]])
+    items[ring, BEFORE], items[ring, AFTER] = np.roll(ring, 1), np.roll(ring, -1)
+
+    options = np.zeros((len(item), 4), np.int32)
+    facts = np.stack([first, np.arange(len(first)), cover.amount, cover.waste], axis=1)
+    options[head + 1 :] = np.repeat(facts, lengths, axis=0)
+    return links, items, options
+
+
+@kernel
+def _take(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) -> None:
+    """Cover the items of the chosen entry's option, hiding every option that shares one."""
+    first = entry = options[chosen, FIRST]
+    items[links[first, ITEM], COPIES] -= options[chosen, AMOUNT]
+    state[SPARE] -= options[chosen, WASTE]
+    updates = 0
+    while True:
+        item = np.uint32(links[entry, ITEM])
+        if entry != first or items[item, COPIES] == 0:
+            before, after = items[item, BEFORE], items[item, AFTER]
+            items[before, AFTER], items[after, BEFORE] = after, before
+            row = np.uint32(links[item, DOWN])
+            while row != item:
+                other = np.uint32(links[row, RIGHT])
+                while other != row:
+                    up, down = np.uint32(links[other, UP]), np.uint32(links[other, DOWN])
+                    links[up, DOWN], links[down, UP] = down, up
+                    items[np.uint32(links[other, ITEM]), SIZE] -= 1
+                    other = np.uint32(links[other, RIGHT])
+                    updates += 1
+                row = np.uint32(links[row, DOWN])
+        entry = links[entry, RIGHT]
+        if entry == first:
+            break
+    state[UPDATES] += updates + len(items) // 4
+
+
+@kernel
+def _put_back(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) -> None:
+    """Undo `_take`, in the opposite order."""
+    first = last = options[chosen, FIRST]
+    while links[last, RIGHT] != first:
+        last = links[last, RIGHT]
+    for entry in range(last, first - 1, -1):
+        item = np.uint32(links[entry, ITEM])
+        if entry != first or items[item, COPIES] == 0:
+            row = np.uint32(links[item, UP])
+            while row != item:
+                other = np.uint32(links[row, RIGHT])
+                while other != row:
+                    up, down = np.uint32(links[other, UP]), np.uint32(links[other, DOWN])
+                    links[up, DOWN] = links[down, UP] = other
+                    items[np.uint32(links[other, ITEM]), SIZE] += 1
+                    other = np.uint32(links[other, RIGHT])
+                row = np.uint32(links[row, UP])
+            items[items[item, BEFORE], AFTER] = items[items[item, AFTER], BEFORE] = item
+    items[links[first, ITEM], COPIES] += options[chosen, AMOUNT]
+    state[SPARE] += options[chosen, WASTE]
+
+
+@kernel
+def _scarcest(items: Ints) -> int:
+    """The item to cover that has the fewest options, or the head if none is left."""
+    head = len(items) - 1
+    best, fewest, item = head, 1 << 31, int64(items[head, AFTER])
+    while item != head and fewest > 0:
+        if items[item, SIZE] < fewest:
+            best, fewest = int(item), items[item, SIZE]
+        item = items[item, AFTER]
+    return best
+
+
+@kernel
+def _next_entry(links: Ints, items: Ints, options: Ints, state: Longs, entry: int) -> int:
+    """The next entry down whose option can be afforded, or NONE."""
+    while True:
+        entry = links[entry, DOWN]
+        if entry < len(items):
+            return NONE
+        copies = items[links[options[entry, FIRST], ITEM], COPIES]
+        if options[entry, AMOUNT] <= copies and options[entry, WASTE] <= state[SPARE]:
+            return int(entry)
+
+
+@kernel
+def _search(
+    links: Ints,
+    items: Ints,
+    options: Ints,
+    state: Longs,
+    chosen: Ints,
+    part: int,
+    parts: int,
+    dealt_at: int,
+    found: Ints,
+) -> int:
+    """Walk on for a while, and return how many tilings were found. `chosen` is NONE at a new node."""
+    count, depth, state[UPDATES] = 0, state[DEPTH], 0
+    while depth >= 0 and state[UPDATES] < UPDATES_A_CALL and count < len(found):
+        entry = int64(chosen[depth])
+        if entry == NONE:
+            entry = _scarcest(items)
+            if entry == len(items) - 1 and (part == 0 or depth >= dealt_at):
+                for column in range(found.shape[1]):
+                    found[count, column] = options[chosen[column], NUMBER] if column < depth else NONE
+                count += 1
+        else:
+            _put_back(links, items, options, state, entry)
+        entry = _next_entry(links, items, options, state, entry)
+        while entry != NONE and depth + 1 == dealt_at:
+            state[DEALT] += 1
+            if state[DEALT] % parts == part:
+                break
+            entry = _next_entry(links, items, options, state, entry)
+        chosen[depth] = entry
+        if entry == NONE:
+            depth -= 1
+        else:
+            _take(links, items, options, state, entry)
+            depth += 1
+    state[DEPTH] = depth
+    return count
+
+
+@kernel
+def _births(
+    links: Ints,
+    items: Ints,
+    options: Ints,
+    state: Longs,
+    chosen: Ints,
+    nodes: Ints,
+    complete: NDArray[np.bool_],
+    births: Ints,
+) -> tuple[int, int]:
+    """List the nodes' children as (node, entry). Returns how many, and the updates of each last step.
+
+    The links are left at the last node, since the next one will have most of its ancestors.
+    """
+    count = updates = 0
+    depth = nodes.shape[1]
+    for node in range(len(nodes)):
+        shared = 0
+        while shared < min(state[DEPTH], depth - 1) and chosen[shared] == nodes[node, shared]:
+            shared += 1
+        for step in range(state[DEPTH] - 1, shared - 1, -1):
+            _put_back(links, items, options, state, int64(chosen[step]))
+        for step in range(shared, depth):
+            before, chosen[step] = state[UPDATES], nodes[node, step]
+            _take(links, items, options, state, int64(chosen[step]))
+            updates += (state[UPDATES] - before) * (step == depth - 1)
+        state[DEPTH] = depth
+        item = _scarcest(items)
+        complete[node] = item == len(items) - 1
+        entry = _next_entry(links, items, options, state, item)
+        while entry != NONE:
+            births[count, 0], births[count, 1] = node, entry
+            count += 1
+            entry = _next_entry(links, items, options, state, entry)
+    return count, updates

@@ -1,0 +1,196 @@
+"""Beam search: lay one more piece in every state, keep the best states, and repeat.
+
+state    which cells are covered and which pieces are left, however that came about
+move     a placement that covers a state's next cell; every tiling has exactly one
+width    how many states are kept after each piece near the end; fewer are kept before
+taste    what makes a state good, and which cell is next (taste.py)
+sweep    one run from the empty region. If it never had to drop a state, it has tried everything
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from enumerator.deadline import Clock
+from enumerator.polyhex.find.beam_kernels import (
+    EMPTY,
+    HOPELESS,
+    UNSHADED,
+    Bytes,
+    Floats,
+    Moves,
+    Rules,
+    States,
+    Taste,
+    list_moves,
+    play,
+)
+from enumerator.polyhex.find.growth import growth, placement_numbers
+from enumerator.polyhex.model.pieces import MAX_ORDER
+from enumerator.polyhex.model.placements import NONE, Flags, Ints, Placements
+from enumerator.polyhex.model.puzzle import Puzzle
+
+# Pieces that fit in very few places go first, while the ways to lay them all number at most this.
+MAX_OPENINGS = 32
+# These two keep a sweep's memory to a few hundred megabytes, and each step to a fraction of a second.
+MAX_LEVEL_BYTES = 1 << 25
+MAX_HISTORY_MOVES = 1 << 24
+STATES_BETWEEN_CLOCKS, MOVES_BETWEEN_CLOCKS = 2048, 100_000
+MIN_WIDTH = 20
+ENDGAME_CELLS = 70
+
+
+class Sweep(NamedTuple):
+    tiling: list[int] | None  # placements
+    exhaustive: bool
+    waiting: Floats  # [kind]: the share of its copies not yet laid, averaged over the sweep
+
+
+class Beam:
+    def __init__(self, puzzle: Puzzle, table: Placements) -> None:
+        self.table = table
+        self.orders = np.array([piece.order for piece in table.kinds])
+        self.joined = _joined(puzzle, table)
+        self.rules = _rules(table, self.orders)
+        self.start = States(_empty_board(table, self.joined)[None], table.copies.astype(np.int16)[None])
+        self.scarce = _scarce_kinds(table) if puzzle.use == "all" else []
+        # What the pieces that a tiling leaves out add up to.
+        self.surplus = int(table.copies @ self.orders) - len(table.cells)
+        self.max_width = min(
+            MAX_LEVEL_BYTES // (len(table.cells) + 2 * len(table.kinds) + 100),
+            MAX_HISTORY_MOVES // min(len(puzzle.pieces), len(table.cells)),
+        )
+
+    def sweep(self, taste: Taste, width: int, most_pieces: int, clock: Clock) -> Sweep:
+        """Look for a tiling of at most `most_pieces`. Raises OutOfTime."""
+        states, exhaustive = self.start, True
+        history: list[tuple[Ints, Ints]] = []
+        waiting = [np.ones(len(self.orders))]
+        tiling = None
+        while len(states.boards) and tiling is None:
+            if len(history) < len(self.scarce):
+                parents, placements = self._moves_of_kind(states, self.scarce[len(history)])
+            else:
+                allowed = self._affordable(states, most_pieces - len(history))
+                tapered = min(self.max_width, _tapered(width, int(np.count_nonzero(states.boards[0]))))
+                parents, placements, dropped = self._best_moves(states, taste, allowed, tapered, clock)
+                exhaustive &= not dropped
+            states = States(states.boards[parents], states.stocks[parents])
+            play(self.rules, states, placements)
+            kept = _one_of_each(states)
+            states = States(states.boards[kept], states.stocks[kept])
+            history.append((parents[kept], placements[kept]))
+            if len(kept):
+                waiting.append(states.stocks.mean(axis=0) / self.table.copies)
+            if len(finished := np.flatnonzero(states.stocks @ self.orders == self.surplus)):
+                tiling = _trace(history, int(finished[0]))
+        return Sweep(tiling, exhaustive, np.mean(waiting, axis=0))
+
+    def all_moves(self, states: States, taste: Taste, laid: int, most_pieces: int, clock: Clock) -> Moves:
+        """Every move that is not hopeless, from states of `laid` pieces. Each tiling lies beyond just one."""
+        if laid < len(self.scarce) and (self.table.copies[self.scarce] == 1).all():
+            parents, placements = self._moves_of_kind(states, self.scarce[laid])
+            return Moves(np.zeros(len(parents)), parents, placements)
+        allowed = self._affordable(states, most_pieces - laid)
+        found, done = [_room_for(0)], 0
+        while done < len(allowed):
+            clock.check()
+            moves = _room_for(MOVES_BETWEEN_CLOCKS + len(self.rules.nodes))
+            done, count = list_moves(
+                self.rules, taste, states, allowed, done, len(allowed), HOPELESS / 2, moves, 0
+            )
+            found.append(Moves(moves.score[:count], moves.state[:count], moves.placement[:count]))
+        return Moves(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _moves_of_kind(self, states: States, kind: int) -> tuple[Ints, Ints]:
+        placements = np.flatnonzero(self.table.kind == kind)
+        cells = self.table.covered[placements, : self.orders[kind]]
+        free = states.boards[:, cells] & (UNSHADED if self.table.apart[kind] else EMPTY)
+        parents, chosen = np.nonzero(free.all(axis=2))
+        return parents.astype(np.int32), placements[chosen].astype(np.int32)
+
+    def _affordable(self, states: States, pieces: int) -> Flags:
+        """[state, order - 1]: False where that order leaves more cells than `pieces - 1` can cover."""
+        if not len(states.stocks) or pieces >= states.stocks[0].sum():
+            return np.ones((len(states.stocks), MAX_ORDER), np.bool_)
+        sizes = np.arange(1, MAX_ORDER + 1)
+        stock = states.stocks @ (self.orders[:, None] == sizes).astype(np.int64)
+        # The largest pieces cover the most: each size adds a cell for every piece at least so large.
+        at_least = stock[:, ::-1].cumsum(axis=1)
+        reach = np.minimum(at_least, pieces).sum(axis=1), np.minimum(at_least, pieces - 1).sum(axis=1)
+        empty = stock @ sizes - self.surplus
+        allowed: Flags = (reach[0] >= empty)[:, None] & (sizes >= (empty - reach[1])[:, None])
+        return allowed
+
+    def _best_moves(
+        self, states: States, taste: Taste, allowed: Flags, width: int, clock: Clock
+    ) -> tuple[Ints, Ints, bool]:
+        """The states and placements of the best moves, and whether any other was dropped."""
+        moves = _room_for(3 * width + 2 * len(self.rules.nodes))
+        done, count, floor, dropped = 0, 0, HOPELESS / 2, False
+        while done < len(allowed):
+            clock.check()
+            stop = min(len(allowed), done + STATES_BETWEEN_CLOCKS)
+            done, count = list_moves(self.rules, taste, states, allowed, done, stop, floor, moves, count)
+            if count > (width if done == len(allowed) else 2 * width):
+                floor = float(np.partition(moves.score[:count], -width - 1)[-width - 1])
+                best = np.flatnonzero(moves.score[:count] > floor)
+                count, dropped = len(best), True
+                for column in moves:
+                    column[:count] = column[best]
+        return moves.state[:count], moves.placement[:count], dropped
+
+
+def _room_for(moves: int) -> Moves:
+    return Moves(np.empty(moves), np.empty(moves, np.int32), np.empty(moves, np.int32))
+
+
+def _tapered(width: int, empty: int) -> int:
+    """Nearly all dead ends come with the last dozen pieces, so that is where width pays."""
+    return max(MIN_WIDTH, int(width * min(1, ENDGAME_CELLS / empty) ** 2))
+
+
+def _joined(puzzle: Puzzle, table: Placements) -> Ints:
+    """[cell, direction]: the neighbour, or NONE at the edge of the region or of a zone."""
+    zone_of = {cell: index for index, zone in enumerate(puzzle.zones) for cell in zone.cells}
+    zones = np.array([zone_of.get(cell, NONE) for cell in table.cells])
+    return np.where(zones[table.adjacent] == zones[:, None], table.adjacent, NONE)
+
+
+def _rules(table: Placements, orders: Ints) -> Rules:
+    tree = growth(int(orders.max()))
+    numbers = placement_numbers(table, tree)
+    shape_kind = np.append(table.kind, np.int32(NONE))[numbers.max(axis=0)]
+    beside = np.full((len(table.cells), 8), len(table.cells), np.int32)
+    beside[:, :6] = np.where(table.adjacent == NONE, len(table.cells), table.adjacent)
+    monohex = int(orders.argmin()) if orders.min() == 1 else NONE
+    covered = np.ascontiguousarray(table.covered)
+    return Rules(tree.nodes, numbers, shape_kind, beside.ravel(), table.kind, covered, table.apart, monohex)
+
+
+def _empty_board(table: Placements, joined: Ints) -> Bytes:
+    board = np.append(EMPTY + (joined != NONE) @ (1 << np.arange(6)), 0).astype(np.uint8)
+    board[table.covered[table.apart[table.kind]]] |= UNSHADED
+    board[NONE] = 0
+    return board
+
+
+def _scarce_kinds(table: Placements) -> list[int]:
+    counts = np.bincount(table.kind, minlength=len(table.kinds))
+    kinds = np.argsort(counts, kind="stable")
+    return [int(kind) for kind in kinds[np.cumsum(np.log(counts[kinds])) <= np.log(MAX_OPENINGS)]]
+
+
+def _one_of_each(states: States) -> Ints:
+    """States are compared whole, since a proof cannot rest on hashes."""
+    rows = np.hstack([states.boards, states.stocks.view(np.uint8)])
+    whole = rows.view(f"V{rows.shape[1]}").ravel().tolist()
+    return np.fromiter(dict(zip(whole, range(len(whole)), strict=True)).values(), np.int32)
+
+
+def _trace(history: list[tuple[Ints, Ints]], state: int) -> list[int]:
+    tiling = []
+    for parents, placements in reversed(history):
+        tiling.append(int(placements[state]))
+        state = parents[state]
+    return tiling

@@ -1,0 +1,1 @@
+"""Pieces, regions, puzzles and their placements."""

@@ -1,0 +1,1 @@
+"""Folders and S3, records, tables, checksums and SQL. Knows no puzzle."""

@@ -1,0 +1,81 @@
+"""The names of a run's files, and its JSON records, each sealed with its own checksum.
+
+plan       says which run owns the folder; written first
+commit     makes one shard done; written after the shard's tables
+manifest   makes the run finished; written after the merged tables
+"""
+
+import hashlib
+import json
+from typing import Any
+
+from enumerator.errors import HexhaustError
+from enumerator.runner.job import Json
+from enumerator.store.store import Store
+
+FORMAT_VERSION = 1
+
+PLAN = "hexhaust-plan.json"
+MANIFEST = "manifest.json"
+SHARDS = "shards"
+COMMITS = f"{SHARDS}/_commits"
+
+
+class Damaged(HexhaustError):
+    """A stored file is missing or wrong."""
+
+    def __init__(self, location: str, fault: str) -> None:
+        super().__init__(location, fault)
+        self.finding = f"{location} {fault}"
+
+    def __str__(self) -> str:
+        return f"{self.finding}. To mend it, repeat the command that made it."
+
+
+class NewerFormat(HexhaustError):
+    """A later release wrote the record."""
+
+
+def commit_name(shard: int) -> str:
+    return f"{COMMITS}/{shard:06}.json"
+
+
+def table_name(table: str, shard: int | None = None) -> str:
+    return f"{table}.parquet" if shard is None else f"{SHARDS}/{table}/{shard:06}.parquet"
+
+
+def plain(value: Any) -> Any:
+    """The value as it reads back from JSON: tuples are lists, and NumPy's numbers are Python's."""
+    return json.loads(json.dumps(value, default=lambda numpy_value: numpy_value.tolist()))
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def write_record(store: Store, name: str, fields: Json) -> Json:
+    record: Json = plain({"format_version": FORMAT_VERSION, **fields})
+    sealed = {**record, "checksum": digest(record)}
+    store.put(name, json.dumps(sealed).encode() + b"\n")
+    return record
+
+
+def read_record(store: Store, name: str) -> Json | None:
+    """None if there is no such file. Raises Damaged or NewerFormat."""
+    content = store.get(name)
+    if content is None:
+        return None
+    try:
+        record: Json = json.loads(content)
+        version, checksum = record["format_version"], record.pop("checksum", None)
+        is_newer = version > FORMAT_VERSION
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Damaged(store.locate(name), "cannot be read as a hexhaust record") from None
+    if is_newer:
+        raise NewerFormat(
+            f"{store.locate(name)} has format version {version}, but this release of hexhaust "
+            f"reads only up to version {FORMAT_VERSION}. Upgrade hexhaust."
+        )
+    if checksum != digest(record):
+        raise Damaged(store.locate(name), "does not match its checksum")
+    return record

@@ -1,0 +1,173 @@
+"""Answers SQL over a database's tables with DuckDB.
+
+DuckDB may open no file and no address. It sees the tables only as Arrow datasets, which cannot
+be written through, and which reach S3 without an extension.
+"""
+
+import json
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+import pyarrow.dataset as ds
+
+from enumerator.errors import HexhaustError, InputError
+from enumerator.store.read import NoRun, Run, find_runs, map_ahead, run_folders
+from enumerator.store.records import Damaged
+from enumerator.store.store import Database, open_store
+from enumerator.store.tables import StoredTable
+
+# A larger table is not read whole before a query. Its sizes are checked, and each page that is used.
+_CHECKED_WHOLE_BYTES = 256 << 20
+_ROWS_A_FETCH = 10_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+    # The folders of the runs that the views leave out.
+    unfinished: list[str]
+
+
+@contextmanager
+def query(database: Database, text: str) -> Iterator[Answer]:
+    """The rows can be read until the block ends. Raises InputError for bad SQL, NoRun or Damaged."""
+    runs = find_runs(database)
+    if not runs:
+        raise NoRun(f"There is no finished run in {database}. `hexhaust ninehex run` makes one.")
+    views = _views(runs)
+    used = [view for view in views if re.search(rf"(?i)\b{re.escape(view)}\b", text)]
+    with tempfile.TemporaryDirectory(prefix="hexhaust-") as scratch, _connect(scratch) as connection:
+        try:
+            _refuse_all_but_a_query(connection, text)
+            _add_runs_table(connection, runs)
+            for view, (table, holders) in views.items():
+                _add_view(connection, view, table, holders, is_used=view in used)
+            connection.execute("SET lock_configuration = true")
+            cursor = connection.execute(text)
+            unfinished = set(run_folders(open_store(database))) - {run.folder for run in runs}
+            yield Answer([column[0] for column in cursor.description], _rows(cursor), sorted(unfinished))
+        except duckdb.Error as error:
+            if "checksum" in str(error) or isinstance(error, duckdb.IOException):
+                for table, holders in map(views.__getitem__, used):
+                    for file in (file for run in holders for file in run.files(table)):
+                        file.check()
+            raise _explain(error, ["runs", *views]) from None
+
+
+def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "temp_directory": scratch,
+        }
+    )
+    connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
+    return connection
+
+
+def _refuse_all_but_a_query(connection: duckdb.DuckDBPyConnection, text: str) -> None:
+    # A PIVOT is a MULTI statement.
+    kinds = [statement.type.name for statement in connection.extract_statements(text)]
+    if kinds not in (["SELECT"], ["EXPLAIN"], ["MULTI"]):
+        raise InputError(
+            "Give one query, such as SELECT, DESCRIBE or SHOW TABLES. The database is read-only."
+        )
+
+
+def _views(runs: list[Run]) -> dict[str, tuple[str, list[Run]]]:
+    """Each view's table and runs. If a table's name is taken, as by the top run, its kind goes before it."""
+    groups = defaultdict(list)
+    for run in runs:
+        for table in {**run.tables, **run.sharded_tables}:
+            groups[table, run.kind, bool(run.folder)].append(run)
+    views: dict[str, tuple[str, list[Run]]] = {}
+    for (table, kind, _), holders in groups.items():
+        is_taken = table in views or table == "runs"
+        views[re.sub(r"\W", "_", f"{kind}_{table}") if is_taken else table] = (table, holders)
+    return views
+
+
+def _add_runs_table(connection: duckdb.DuckDBPyConnection, runs: list[Run]) -> None:
+    connection.execute(
+        "CREATE TABLE runs "
+        "(run VARCHAR, kind VARCHAR, inputs JSON, summary JSON, shards INT, cpu_seconds DOUBLE)"
+    )
+    rows = [
+        (
+            run.folder,
+            run.kind,
+            json.dumps(run.inputs),
+            json.dumps(run.summary),
+            run.shard_count,
+            run.cpu_seconds,
+        )
+        for run in runs
+    ]
+    connection.executemany("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def _add_view(
+    connection: duckdb.DuckDBPyConnection, view: str, table: str, runs: list[Run], is_used: bool
+) -> None:
+    try:
+        datasets = [_dataset(run, run.files(table), is_used) for run in runs]
+    except Damaged:
+        if is_used:
+            raise
+        return
+    if not runs[0].folder:
+        connection.register(view, datasets[0])
+        return
+    # The parts go in a schema of their own, where SHOW TABLES does not list them.
+    connection.execute("CREATE SCHEMA IF NOT EXISTS parts; SET schema = 'parts'")
+    selects = []
+    for number, (run, dataset) in enumerate(zip(runs, datasets, strict=True)):
+        connection.from_arrow(dataset).create_view(f"{view}_{number}")
+        folder = run.folder.replace("'", "''")
+        selects.append(f"SELECT '{folder}' AS run, * FROM parts.{_quoted(f'{view}_{number}')}")
+    connection.execute("SET schema = 'main'")
+    connection.execute(f"CREATE VIEW {_quoted(view)} AS {' UNION ALL BY NAME '.join(selects)}")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _dataset(run: Run, files: list[StoredTable], is_used: bool) -> ds.Dataset:
+    if is_used:
+        is_small = sum(file.entry["bytes"] for file in files) <= _CHECKED_WHOLE_BYTES
+        for _ in map_ahead(
+            StoredTable.check if is_small else StoredTable.check_size, files, run.store.readers
+        ):
+            pass
+    filesystem, root = run.store.arrow_root()
+    checked = ds.ParquetFragmentScanOptions(page_checksum_verification=True)
+    return ds.FileSystemDataset.from_paths(
+        [f"{root}/{file.entry['file']}" for file in files],
+        schema=files[0].parquet().schema_arrow,
+        format=ds.ParquetFileFormat(default_fragment_scan_options=checked),
+        filesystem=filesystem,
+    )
+
+
+def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    while rows := cursor.fetchmany(_ROWS_A_FETCH):
+        yield from rows
+
+
+def _explain(error: duckdb.Error, views: list[str]) -> HexhaustError:
+    if isinstance(error, duckdb.PermissionException):
+        return InputError("A query can read only the database's tables, and no other file or address.")
+    if isinstance(error, duckdb.CatalogException) and "Table with name" in str(error):
+        return InputError(f"{str(error).splitlines()[0]} The tables here are: {', '.join(sorted(views))}.")
+    is_fault_of_query = not isinstance(error, duckdb.OperationalError | duckdb.InternalError)
+    return (InputError if is_fault_of_query else HexhaustError)(str(error))

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+
+from enumerator.errors import HexhaustError, InputError
+from enumerator.polyhex.booklet import job, publish, survey, survey_job
+from enumerator.polyhex.booklet.answer_table import answers_of, table_of
+from enumerator.polyhex.booklet.answers import Answer
+from enumerator.polyhex.booklet.catalogue import Entry, lookup
+from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob
+from enumerator.polyhex.count.counting import count
+from enumerator.runner.driver import run_job
+
+ZONED = {
+    "orders": [1, 2, 3, 4],
+    "shape": ["parallelogram 5 2", "parallelogram 5 6"],
+    "zones": [{"orders": [1, 3], "part": 1}],
+}
+CHOSEN = [
+    Entry("zoned", "strips", ZONED),
+    *map(lookup, ["triangle-7-set4", "triangle-5", "snowflake-37a-set34", "captive-I5"]),
+]
+
+
+@pytest.fixture
+def first(tmp_path, monkeypatch):
+    """A survey that counts nothing, so that the second stage has work."""
+    monkeypatch.setattr(survey, "QUICK_SECONDS", -1)
+    return answers_of(run_job(SurveyJob(CHOSEN, False), tmp_path, in_process=True).read(SURVEY))
+
+
+def second_stage(first, budget, database):
+    return run_job(job.BookletJob(CHOSEN, first, budget, "survey"), database, in_process=True)
+
+
+def test_counts_split_into_shards_and_factors_match_a_direct_count(first, tmp_path):
+    first["snowflake-37a-set34"] = replace(
+        first["snowflake-37a-set34"], predicted_seconds=2.5 * job.SECONDS_A_SHARD
+    )
+    run = second_stage(first, job.Budget(100, 100), tmp_path)
+    assert run.shard_count == 7
+    answers = answers_of(run.read(job.TABLE))
+    for entry in CHOSEN:
+        direct, answer = count(entry.puzzle), answers[entry.name]
+        assert (answer.tilings, answer.distinct, answer.estimate) == (direct.tilings, direct.distinct, None)
+    assert answers["zoned"].tilings == 4 * 414
+
+
+def test_what_is_over_budget_stays_an_estimate_and_is_published_as_one(first, tmp_path):
+    run = second_stage(first, job.Budget(100, 0), tmp_path)
+    assert [run.summary[key] for key in ("none", "counted", "estimated")] == [1, 2, 2]
+    answers = publish.best_answers(str(tmp_path), CHOSEN)
+    assert answers["snowflake-37a-set34"].estimate == pytest.approx(2004, rel=0.3)
+    publish.write_answers(CHOSEN, answers, tmp_path, tmp_path)
+    page = (tmp_path / "gallery.md").read_text(encoding="utf-8")
+    assert page.count("(estimated)") == 2
+    assert "no tiling (proved)" in page
+    assert len(list((tmp_path / "gallery").iterdir())) == len(CHOSEN)
+    with pytest.raises(InputError, match="no run of the whole catalogue"):
+        publish.best_answers(str(tmp_path), CHOSEN[1:])
+
+
+def test_a_larger_budget_counts_only_what_is_new_and_ends_the_same(first, tmp_path):
+    small, large = job.Budget(100, 0), job.Budget(100, 100)
+    direct = second_stage(first, large, tmp_path / "direct")
+    assert job.earlier_run(tmp_path / "direct", "survey", large) is None
+    assert job.earlier_run(tmp_path / "direct", "survey", small) is None
+    begun = second_stage(first, small, tmp_path)
+    assert job.earlier_run(tmp_path, "another survey", large) is None
+    earlier = job.earlier_run(tmp_path, "survey", large)
+    run = run_job(job.BookletJob(CHOSEN, first, large, "survey", earlier), tmp_path, in_process=True)
+    assert run.shard_count == begun.summary["estimated"] < direct.shard_count
+    assert run.read(job.TABLE).equals(direct.read(job.TABLE))
+    (begun.store.path / "booklet.parquet").write_bytes(b"")
+    assert job.earlier_run(tmp_path, "survey", large) is None
+
+
+def test_a_survey_of_another_effort_is_not_reused(tmp_path, monkeypatch):
+    folders = set()
+    for effort in (survey.Effort(10, 1), survey.Effort(20, 1)):
+        monkeypatch.setattr(survey_job, "FAMILY_EFFORT", effort)
+        folders.add(run_job(SurveyJob(CHOSEN[1:2], False), tmp_path, in_process=True).folder)
+    assert len(folders) == 2
+
+
+def test_what_was_not_found_is_looked_for_again(first, tmp_path):
+    run = second_stage(first | {"captive-I5": Answer("not found")}, job.Budget(100, 100), tmp_path)
+    assert answers_of(run.read(job.TABLE))["captive-I5"].status == "solvable"
+
+
+def test_running_out_of_time_is_not_a_proof():
+    assert survey.surveyed(lookup("hexnut-ii").puzzle, survey.Effort(1e-3, 0.1)) == Answer("not found")
+
+
+def test_a_wrong_tiling_is_never_stored():
+    entry = lookup("captive-I5")
+    with pytest.raises(HexhaustError, match="not covered"):
+        table_of([entry], [Answer("solvable", entry.answer.tiling[1:])])

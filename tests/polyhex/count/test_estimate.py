@@ -1,0 +1,127 @@
+"""Estimates, shard balance and limits."""
+
+from itertools import islice
+from statistics import fmean, stdev
+
+import pytest
+
+from enumerator.deadline import Clock
+from enumerator.errors import HexhaustError, InputError
+from enumerator.polyhex.count import estimate as estimating
+from enumerator.polyhex.count import guided
+from enumerator.polyhex.count.counting import count, plan_count
+from enumerator.polyhex.count.estimate import estimate
+from enumerator.polyhex.count.guided import guided_samples
+from enumerator.polyhex.count.listing import tilings
+from enumerator.polyhex.model.checker import fault_in
+from enumerator.polyhex.model.placements import area_mismatch
+from tests.polyhex.count.cases import METHODS, puzzle, random_puzzle, reference
+from tests.polyhex.count.plain import all_tilings
+
+
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [("Polyhexes1234_4x10", "auto"), ("Triplication_N5_0", "auto"), ("bench_hexagon37", "dlx")],
+)
+def test_an_estimate_is_within_its_error(name, method):
+    given, (exact, _) = reference(name)
+    guess = estimate(given, method, effort=0.2)
+    assert not guess.exhaustive
+    assert abs(guess.tilings - exact) < 4 * guess.error < exact / 2
+
+
+def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
+    sizes, mean_and_error = [], estimating._mean_and_error
+    monkeypatch.setattr(
+        estimating, "_mean_and_error", lambda values: sizes.append(len(values)) or mean_and_error(values)
+    )
+    assert estimate(reference("bench_penta_6x10")[0], effort=1e-4).tilings
+    assert min(sizes) >= 10
+
+
+@pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])
+def test_guided_samples_are_within_their_error(name):
+    given, (exact, _) = reference(name)
+    samples = guided_samples(given, None, 30, 0.3, Clock())
+    assert abs(fmean(samples) - exact) < 4 * stdev(samples) / len(samples) ** 0.5 < exact
+
+
+def test_a_guided_sample_that_drops_nothing_is_the_count(monkeypatch):
+    monkeypatch.setattr(guided, "LESSONS", 1)
+    monkeypatch.setattr(guided, "LEARNING_WIDTH", guided.MAX_WIDTH)
+    for given in map(random_puzzle, range(150)):
+        found = all_tilings(given)
+        if not area_mismatch(given):
+            most_pieces = min(map(len, found)) if given.fewest and found else None
+            assert guided_samples(given, most_pieces, 1, 1e-9, Clock()) == [len(found)], given
+
+
+def test_tilings_too_rare_for_blind_samples_are_estimated():
+    guess = estimate(puzzle(shape=["parallelogram 5 5"] * 6, set="Hexnut"))
+    assert 1e15 < guess.tilings < 1e17
+
+
+def test_a_sample_that_is_the_whole_search_says_so():
+    given, (exact, _) = reference("TetrahexesCoin")
+    guess = estimate(given)
+    assert (guess.tilings, guess.error, guess.exhaustive) == (exact, 0, True)
+
+
+def test_plans_and_estimates_repeat():
+    given, _ = reference("bench_penta_6x10")
+    assert plan_count(given).shards(5) == plan_count(given).shards(5)
+    assert estimate(given, effort=0.05) == estimate(given, effort=0.05)
+
+
+def test_a_strip_is_counted_by_its_frontiers_and_a_hexagon_by_search():
+    assert plan_count(reference("Polyhexes1234_4x10")[0]).method == "frontier"
+    assert plan_count(reference("Booklet_hexagon61_symmetric_A3_I3")[0]).method == "bitboard"
+
+
+def test_a_few_pieces_from_a_large_set_meet_in_the_middle():
+    assert plan_count(puzzle(shape="parallelogram 5 11", orders=[5], use="some")).method == "meet"
+    assert plan_count(puzzle(shape="parallelogram 5 21", orders=[5], use="some")).method == "frontier"
+    with pytest.raises(InputError, match="at most 64"):
+        count(puzzle(shape="parallelogram 3 6", orders=[6], use="some"), "meet")
+
+
+def test_shards_are_balanced():
+    plan = plan_count(reference("Polyhexes1234ElongatedHexagon13x2")[0], "bitboard")
+    found = [plan.run(spec)["tilings"] for spec in plan.shards(8)]
+    assert max(found) < 1.5 * min(found)
+
+
+def test_a_missing_shard_is_noticed_by_burnsides_lemma():
+    with pytest.raises(HexhaustError, match="Burnside"):
+        plan_count(reference("TetrahexesCoin")[0]).total([{"tilings": 15, "unchanged": 15}])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_running_out_of_time_gives_no_count(method):
+    counted = count(puzzle(shape="parallelogram 5 15", orders=[5], use="some"), method, time_limit=0.3)
+    assert (counted.tilings, counted.distinct) == (None, None)
+
+
+def test_tilings_come_lazily():
+    given = puzzle(shape="parallelogram 5 22", orders=[5])
+    assert [fault_in(given, tiling) for tiling in islice(tilings(given), 3)] == [None] * 3
+
+
+@pytest.mark.parametrize("method", ["bitboard", "frontier"])
+def test_a_region_too_wide_for_a_method_falls_to_dancing_links(method):
+    wide = puzzle(shape="parallelogram 20 20", pieces=["I5"] * 80)
+    with pytest.raises(InputError, match="dlx"):
+        count(wide, method)
+    assert fault_in(wide, next(tilings(wide))) is None
+
+
+def test_bad_requests():
+    given, _ = reference("TetrahexesCoin")
+    with pytest.raises(InputError, match="bitboard, dlx, frontier"):
+        count(given, "guess")
+    with pytest.raises(InputError, match="without listing"):
+        next(tilings(given, method="frontier"))
+    with pytest.raises(InputError, match="time limit"):
+        count(given, time_limit=float("nan"))
+    with pytest.raises(InputError, match="effort"):
+        estimate(given, effort=0)

@@ -1,0 +1,96 @@
+"""Listings in Parquet, and the decision to start one."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from enumerator.errors import InputError
+from enumerator.polyhex.count import jobs, launch
+from enumerator.polyhex.count.launch import Request, run_count, run_listing
+from enumerator.polyhex.count.stored import read_tilings, run_of
+from enumerator.store.read import NoRun
+from tests.polyhex.count.cases import puzzle, random_puzzle, reference
+from tests.polyhex.count.plain import all_tilings, as_set, families
+
+
+@pytest.fixture
+def five_shards_here(monkeypatch):
+    monkeypatch.setattr(launch._Launch, "_shards", lambda self, seconds: 5)
+
+
+@pytest.mark.parametrize("seed", range(1, 20, 2))
+def test_stored_tilings_read_back(tmp_path, seed, five_shards_here):
+    given = random_puzzle(seed)
+    found = all_tilings(given)
+    kinds = set(families(given, found))
+    answer = run_listing(given, Request(database=str(tmp_path)))
+    assert (answer["tilings"], answer["distinct"], answer["stored"]) == (len(found), len(kinds), len(kinds))
+    if found:
+        read = families(given, map(as_set, read_tilings(run_of(given, tmp_path))))
+        assert (len(read), set(read)) == (len(kinds), kinds)
+
+
+def test_skipping_across_shards_and_row_groups(tmp_path, monkeypatch, five_shards_here):
+    monkeypatch.setattr(jobs, "VALUES_A_GROUP", 200)
+    monkeypatch.setattr("enumerator.polyhex.count.listing.VALUES_A_BATCH", 100)
+    given, (_, distinct) = reference("Booklet_5x6")
+    run_listing(given, Request(database=str(tmp_path)))
+    run = run_of(given, tmp_path)
+    assert run.shard(0).parquet("tilings").num_row_groups > 1
+    whole = list(read_tilings(run))
+    assert len(whole) == distinct
+    for skip in (1, 20, 41, 150, distinct - 1, distinct):
+        assert list(read_tilings(run, skip)) == whole[skip:]
+
+
+def test_a_limit_stores_that_many_and_claims_no_count(tmp_path):
+    given, (_, distinct) = reference("bench_hexagon37")
+    request = Request(database=str(tmp_path))
+    answer = run_listing(given, request, limit=7)
+    assert (answer["stored"], answer["complete"]) == (7, False)
+    assert "tilings" not in answer and "distinct" not in answer
+    assert len(set(map(as_set, read_tilings(run_of(given, tmp_path))))) == 7
+    assert run_listing(given, request, limit=10**6)["distinct"] == distinct
+    assert run_of(given, tmp_path).rows("tilings") == distinct
+
+
+def test_listings_are_compact(tmp_path):
+    given, (_, distinct) = reference("bench_diamond_ring")
+    run_listing(given, Request(database=str(tmp_path)))
+    assert sum(file.stat().st_size for file in tmp_path.rglob("*.parquet")) < 5 * distinct
+
+
+def test_another_puzzle_is_not_read_by_mistake(tmp_path):
+    run_listing(
+        puzzle(name="same", shape="parallelogram 2 2", pieces=["I2"] * 2), Request(database=str(tmp_path))
+    )
+    with pytest.raises(NoRun):
+        run_of(puzzle(name="same", shape="parallelogram 2 2", pieces=["O4"]), tmp_path)
+
+
+def test_a_listing_that_would_fill_the_disk_needs_force(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
+    given, (_, distinct) = reference("bench_hexagon37")
+    with pytest.raises(InputError, match="may fill"):
+        run_listing(given, Request(database=str(tmp_path / "db")))
+    assert not (tmp_path / "db").exists()
+    assert run_listing(given, Request(database=str(tmp_path / "db"), force=True))["stored"] == distinct
+
+
+def test_a_count_can_keep_its_shards(tmp_path, five_shards_here):
+    given, expected = reference("bench_penta_5x11")
+    answer = run_count(given, Request(database=str(tmp_path)))
+    assert (answer["tilings"], answer["distinct"]) == expected
+    assert len(list(tmp_path.glob("polyhex-count/bench-penta-5x11-*/manifest.json"))) == 1
+
+
+@pytest.mark.parametrize("rule_out_early", [True, False])
+def test_fewest_goes_on_when_the_area_bound_is_not_met(tmp_path, monkeypatch, rule_out_early):
+    if not rule_out_early:
+        monkeypatch.setattr("enumerator.polyhex.count.counting.CHEAP_SECONDS", 0)
+    # Two pieces have the area, but only bars lie in a row: 1 + 2 + 3, in any order.
+    row = puzzle(shape="parallelogram 1 6", pieces=["H1", "I2", "I3", "A3", "O4"], fewest=True)
+    assert run_count(row, Request())["tilings"] == 6
+    assert run_listing(row, Request(database=str(tmp_path)))["tilings"] == 6
+    assert run_of(row, tmp_path).summary["stored"] == 3

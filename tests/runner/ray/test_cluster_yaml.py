@@ -1,0 +1,48 @@
+import re
+import tomllib
+
+import pytest
+import ray
+import yaml
+from ray.autoscaler._private.util import prepare_config, validate_config
+
+from tests.runner.fixtures import ROOT
+
+TEXT = (ROOT / "cluster.yaml").read_text()
+
+
+@pytest.fixture
+def config(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    return prepare_config(yaml.safe_load(TEXT))
+
+
+def test_it_fits_rays_schema(config):
+    validate_config(config)
+    with pytest.raises(Exception, match="idle_minutes"):
+        validate_config({**config, "idle_minutes": 3})
+
+
+def test_only_spot_workers_work_and_they_go_when_idle(config):
+    types = config["available_node_types"]
+    assert types.pop(config["head_node_type"])["resources"]["CPU"] == 0
+    (worker,) = types.values()
+    assert worker["node_config"]["InstanceMarketOptions"]["MarketType"] == "spot"
+    assert worker["min_workers"] == 0 < worker["max_workers"]
+    assert config["idle_timeout_minutes"] <= 5
+    assert config["provider"]["cache_stopped_nodes"] is False
+
+
+def test_it_holds_no_secret_and_opens_no_port(config):
+    assert not re.search(r"(?i)access_key|secret|credentials|AKIA|IpPermissions", TEXT)
+    assert "0.0.0.0" not in str(config)
+    assert all(
+        "IamInstanceProfile" in each["node_config"] for each in config["available_node_types"].values()
+    )
+
+
+def test_every_machine_installs_the_project_and_the_pinned_ray(config):
+    for commands in (config["head_setup_commands"], config["worker_setup_commands"]):
+        assert any('pip install --quiet ".[cloud]"' in command for command in commands)
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert f"ray[default]=={ray.__version__}" in extras["cloud"]
