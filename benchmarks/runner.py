@@ -15,8 +15,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 from measuring import report
 
+from enumerator.jsontype import Json
 from enumerator.runner.driver import run_job
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 WORKERS = 2
 FEW, MANY, TIMED = 1_000, 10_000, 120

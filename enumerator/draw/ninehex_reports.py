@@ -1,13 +1,10 @@
 """Nine-Hex answers in words."""
 
-from typing import Any
-
 from enumerator.draw.chart import chart_text
 from enumerator.draw.ninehex import LEGEND, numbered_board, side_by_side
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.position import Solution, geometry, pieces
 from enumerator.ninehex.model.reading import CAVEAT, Reading
-
-Json = dict[str, Any]
 
 MOVE_LEGEND = "7:8-9 slides half 7 from space 8 to space 9. A blank is named by its facing, as in NW:8-9."
 

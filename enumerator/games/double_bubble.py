@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, empty_tray, of_orders
-from enumerator.games.game import IllegalMove, Json, Result, with_points
+from enumerator.games.game import IllegalMove, Result, with_points
 from enumerator.games.kernels import Flags, Words
 from enumerator.games.placing import Choices, Placing, shuffled
 from enumerator.grid import shifted
+from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
 from enumerator.polyhex.model.regions import hexagon
 

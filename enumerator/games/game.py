@@ -9,11 +9,10 @@ level      a way for the computer to choose a move
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from enumerator.errors import InputError
-
-Json = dict[str, Any]
+from enumerator.jsontype import Json
 
 
 class IllegalMove(InputError):

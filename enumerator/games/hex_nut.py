@@ -5,8 +5,9 @@ from typing import ClassVar, Self
 
 from enumerator.errors import InputError
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, halo, of_orders, open_field
-from enumerator.games.game import IllegalMove, Json, with_points
+from enumerator.games.game import IllegalMove, with_points
 from enumerator.games.placing import Choices, Placing
+from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
 from enumerator.polyhex.model.regions import hexagon
 

@@ -12,9 +12,10 @@ from random import Random
 from typing import ClassVar, Self
 
 from enumerator.errors import InputError
-from enumerator.games.game import Hint, IllegalMove, Json, Result, State
+from enumerator.games.game import Hint, IllegalMove, Result, State
 from enumerator.games.hexagons_solver import FORMED, LATER, REMOVED, solution_of
 from enumerator.grid import parts, shifted
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.position import Move, Position, find_move, goal, pieces
 from enumerator.ninehex.model.reading import (

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from enumerator.games.hexagons_solver import DRAW, FORMED, LATER, Solution, solution_of, unpack
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.reading import Reading, cover_text
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 TABLE = "hexagons"
 

@@ -4,10 +4,11 @@ from random import Random
 
 from enumerator.errors import InputError
 from enumerator.games.double_bubble import DoubleBubble
-from enumerator.games.game import IllegalMove, Json, State
+from enumerator.games.game import IllegalMove, State
 from enumerator.games.hex_nut import HexNut
 from enumerator.games.hexagons import Hexagons
 from enumerator.games.penta_play import PentaPlay
+from enumerator.jsontype import Json
 
 GAMES: dict[str, type[State]] = {game.name: game for game in (Hexagons, HexNut, DoubleBubble, PentaPlay)}
 

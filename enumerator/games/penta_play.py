@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from enumerator.games.field import BIT, SHAPE_BITS, empty_tray, of_orders
-from enumerator.games.game import IllegalMove, Json, with_points
+from enumerator.games.game import IllegalMove, with_points
 from enumerator.games.placing import Choices, Placing
+from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
 
 

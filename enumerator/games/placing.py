@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from enumerator.errors import InputError
 from enumerator.games import search
 from enumerator.games.field import BIT, TRAY, Field, Fits, names
-from enumerator.games.game import Hint, IllegalMove, Json, Result, State, by_points
+from enumerator.games.game import Hint, IllegalMove, Result, State, by_points
 from enumerator.games.kernels import Words
 from enumerator.grid import canonical
+from enumerator.jsontype import Json
 from enumerator.polyhex.model.pieces import piece_named
 from enumerator.polyhex.model.puzzle import Placed
 

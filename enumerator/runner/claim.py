@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from enumerator.errors import InputError
-from enumerator.runner.job import Job, Json
+from enumerator.jsontype import Json
+from enumerator.runner.job import Job
 from enumerator.store.audit import read_plan, shard_files
 from enumerator.store.records import (
     COMMITS,

@@ -8,9 +8,10 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.jsontype import Json
 from enumerator.runner import machine
 from enumerator.runner.claim import claim, plan_record, refuse_if_taken, sweep_drafts
-from enumerator.runner.job import Job, Json
+from enumerator.runner.job import Job
 from enumerator.runner.progress import Progress, tell
 from enumerator.runner.work import Pool, ThisProcess, Work
 from enumerator.store.audit import (

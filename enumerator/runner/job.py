@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Protocol
 
 import pyarrow as pa
 
-Json = dict[str, Any]
+from enumerator.jsontype import Json
 
 
 class Output(Protocol):

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
-from enumerator.runner.job import Job, Json
+from enumerator.jsontype import Json
+from enumerator.runner.job import Job
 from enumerator.store.audit import Inspection, ShardTotals, inspect_merge, inspect_shard
 from enumerator.store.read import Shard, map_ahead, open_shard
 from enumerator.store.records import MANIFEST, commit_name, write_record

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from enumerator.runner.job import Json
+from enumerator.jsontype import Json
 from enumerator.store.read import Run, Shard, map_ahead, open_shard
 from enumerator.store.records import COMMITS, MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
 from enumerator.store.store import Store

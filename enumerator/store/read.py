@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
-from enumerator.runner.job import Json
+from enumerator.jsontype import Json
 from enumerator.store.records import COMMITS, MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
 from enumerator.store.store import Database, Result, Store, open_store
 from enumerator.store.tables import StoredTable

@@ -10,7 +10,7 @@ import json
 from typing import Any
 
 from enumerator.errors import HexhaustError
-from enumerator.runner.job import Json
+from enumerator.jsontype import Json
 from enumerator.store.store import Store
 
 FORMAT_VERSION = 1

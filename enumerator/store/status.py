@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from enumerator.runner.job import Json
+from enumerator.jsontype import Json
 from enumerator.store.audit import (
     audit_merge,
     audit_shards,

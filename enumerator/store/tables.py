@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from enumerator.errors import InputError
-from enumerator.runner.job import Json
+from enumerator.jsontype import Json
 from enumerator.store.records import Damaged, table_name
 from enumerator.store.store import Result, Store
 

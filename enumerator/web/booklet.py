@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
+from enumerator.jsontype import Json
 from enumerator.polyhex.booklet import catalogue
 from enumerator.polyhex.booklet.readings import SECTIONS
-from enumerator.web.asking import Json
 
 Name = Annotated[str, Query(max_length=100)]
 

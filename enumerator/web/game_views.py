@@ -11,10 +11,10 @@ from enumerator.games.hexagons import Hexagons
 from enumerator.games.match import Match
 from enumerator.games.placing import Placing, move_text, parse_move
 from enumerator.grid import Shape, Symmetry, neighbours, normal, orientations
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.position import find_move
 from enumerator.polyhex.model.pieces import piece_named
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.web.asking import Json
 from enumerator.web.shapes import board_json, piece_json, slide_json
 
 PLAYER_COLOURS = COLOURS[:4]

@@ -10,8 +10,9 @@ from pydantic import Field
 from enumerator.errors import InputError
 from enumerator.games.match import GAMES, Match
 from enumerator.games.placing import Placing
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.reading import CAVEAT
-from enumerator.web.asking import Gate, Json, Question, Words
+from enumerator.web.asking import Gate, Question, Words
 from enumerator.web.game_views import PLAYER_COLOURS, hint_json, match_json, placements_json
 
 MAX_MOVES = 1000

@@ -9,12 +9,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.position import goal, replay
 from enumerator.ninehex.model.reading import CAVEAT
 from enumerator.ninehex.query.answers import position_named
 from enumerator.ninehex.query.contests import Setter
 from enumerator.ninehex.query.tablebase import Tablebase, open_tablebase
-from enumerator.web.asking import Json
 from enumerator.web.shapes import board_json, slide_json
 
 

@@ -7,11 +7,12 @@ from pydantic import Field
 
 from enumerator.draw.palette import ORDER_COLOURS
 from enumerator.draw.polyhex_layout import colours
+from enumerator.jsontype import Json
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys, puzzle_text
 from enumerator.polyhex.find.finding import find_tiling
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.web.asking import Gate, Json, Question, Words
+from enumerator.web.asking import Gate, Question, Words
 from enumerator.web.shapes import piece_json
 
 MAX_CELLS = 1000

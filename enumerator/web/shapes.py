@@ -3,11 +3,11 @@
 from enumerator.draw.ninehex_svg import drawn_at, half_colour
 from enumerator.draw.polyhex_layout import label
 from enumerator.draw.svg import box_round, middle, outline
+from enumerator.jsontype import Json
 from enumerator.ninehex.model import geometry as grid
 from enumerator.ninehex.model.position import Move, Position, geometry, pieces, route
 from enumerator.ninehex.model.reading import FACINGS
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.web.asking import Json
 
 
 def board_json(position: Position) -> Json:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from enumerator.jsontype import Json
 from enumerator.ninehex.census.clues import SIDES, clues
 from enumerator.ninehex.census.prizes import (
     Family,
@@ -29,7 +30,7 @@ from enumerator.ninehex.model.reading import (
     cover_text,
     parse_arrangement,
 )
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 # The census's yes-or-no columns, which a shard packs into the bits of one number.
 FLAGS = (

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from enumerator.jsontype import Json
 from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.reading import HEXAGONS, Reading
 from enumerator.ninehex.query.tablebase import KIND, STARTS_A_GROUP
 from enumerator.ninehex.search import packing, starts, verdict
 from enumerator.ninehex.search.distances import goal_graph, reached, search, search_bytes
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 # Python, Numba, Arrow and the arrays of starts, in a worker.
 WORKER_BYTES = 400_000_000

@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from enumerator.errors import InputError
+from enumerator.jsontype import Json
 from enumerator.ninehex.census.clues import fits_clues
 from enumerator.ninehex.model.covers import COVERS, cover_at, images
 from enumerator.ninehex.model.geometry import geometry_of
@@ -22,7 +23,7 @@ from enumerator.ninehex.model.silhouettes import explore
 from enumerator.ninehex.search import starts, verdict
 from enumerator.ninehex.search.distances import search, search_bytes
 from enumerator.ninehex.search.job import WORKER_BYTES
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 # A shard of the whole sweep takes the covers that it finds in a range of this many indices.
 _RANGE = 6**3

@@ -9,6 +9,7 @@ from operator import le
 from typing import ClassVar, NamedTuple
 
 from enumerator.errors import HexhaustError
+from enumerator.jsontype import Json
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer, summary_of
 from enumerator.polyhex.booklet.catalogue import Entry, entries
@@ -17,7 +18,7 @@ from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_d
 from enumerator.polyhex.count.counting import CountPlan, plan_of
 from enumerator.polyhex.count.doubt import is_vague
 from enumerator.runner.driver import run_job
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.read import Run, find_runs
 from enumerator.store.records import Damaged
 from enumerator.store.store import Database

@@ -12,11 +12,12 @@ from typing import ClassVar
 
 import pyarrow as pa
 
+from enumerator.jsontype import Json
 from enumerator.polyhex.booklet import answer_table, captive, symmetric
 from enumerator.polyhex.booklet.catalogue import Entry
 from enumerator.polyhex.booklet.survey import Effort, surveyed
 from enumerator.polyhex.booklet.twins import twins
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.records import digest
 
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"

@@ -4,17 +4,15 @@ import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from enumerator.deadline import Clock, OutOfTime
 from enumerator.errors import HexhaustError
 from enumerator.jit import work_seconds
+from enumerator.jsontype import Json
 from enumerator.polyhex.count.planner import Counter, Problem, check_method
 from enumerator.polyhex.model.exact_cover import piece_limits
 from enumerator.polyhex.model.placements import area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
-
-Json = dict[str, Any]
 
 # Short shards keep the last workers from waiting, and lose little to a crash; but each costs a commit.
 SECONDS_A_SHARD = 0.5

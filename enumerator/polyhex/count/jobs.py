@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from enumerator.deadline import Clock
+from enumerator.jsontype import Json
 from enumerator.polyhex.count import stored
 from enumerator.polyhex.count.counting import CountPlan
 from enumerator.polyhex.count.listing import ListPlan
 from enumerator.polyhex.model.puzzle import Puzzle
-from enumerator.runner.job import DoneShard, Job, Json, Output
+from enumerator.runner.job import DoneShard, Job, Output
 
 # A row group is all that a worker holds at a time.
 VALUES_A_GROUP = 2_000_000

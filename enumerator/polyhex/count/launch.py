@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING
 from enumerator.deadline import Clock
 from enumerator.errors import InputError
 from enumerator.jit import work_seconds
+from enumerator.jsontype import Json
 from enumerator.polyhex.count import wording
-from enumerator.polyhex.count.counting import Json, plan_of, problems, shard_specs, shards_for
+from enumerator.polyhex.count.counting import plan_of, problems, shard_specs, shards_for
 from enumerator.polyhex.count.estimate import estimate_of
 from enumerator.polyhex.count.listing import check_can_list, listing_of
 from enumerator.polyhex.count.planner import UNLISTED, Problem

@@ -24,7 +24,7 @@ from enumerator.polyhex.count.methods.frontier import Frontier
 from enumerator.polyhex.count.methods.meet import Meeting
 from enumerator.polyhex.count.methods.search import Search, Searcher, sample_for
 from enumerator.polyhex.count.symmetry import broken, folded, group_of, keys
-from enumerator.polyhex.model.exact_cover import Cover, cover_of
+from enumerator.polyhex.model.exact_cover import ExactCover, cover_of
 from enumerator.polyhex.model.placements import placements
 from enumerator.polyhex.model.puzzle import Puzzle
 
@@ -113,7 +113,7 @@ class Problem:
             if cover is not None:
                 yield self._folded_counter(cover)
 
-    def _folded_counter(self, cover: Cover) -> Counter:
+    def _folded_counter(self, cover: ExactCover) -> Counter:
         searcher: Searcher | None = None
         if self.method != "dlx":
             with suppress(DoesNotFit):
@@ -129,7 +129,7 @@ class Problem:
                 return frontier if frontier.seconds < search.seconds else search
         return search
 
-    def _cover(self, sweep: int, key: int) -> Cover:
+    def _cover(self, sweep: int, key: int) -> ExactCover:
         return broken(self.cover.swept(self._sweeps[sweep]), self.group, key)
 
     def _priced(self, searcher: Searcher, seconds: float) -> Search:
@@ -149,7 +149,7 @@ class Problem:
         seconds = min(MAX_TUNING_SECONDS, max(MIN_GRAPH_SECONDS, TUNING_SHARE * rough.seconds))
         return self._priced(rough.searcher, seconds) if seconds >= 2 * rough.sample.spent else rough
 
-    def _fastest(self, covers: Iterable[Cover], seconds: float, otherwise: Search) -> Search:
+    def _fastest(self, covers: Iterable[ExactCover], seconds: float, otherwise: Search) -> Search:
         def trials() -> Iterator[Search]:
             for cover in covers:
                 with suppress(DoesNotFit):

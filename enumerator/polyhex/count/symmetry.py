@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from enumerator.grid import self_maps
 from enumerator.polyhex.count.cell_order import ranked
-from enumerator.polyhex.model.exact_cover import Cover, with_none
+from enumerator.polyhex.model.exact_cover import ExactCover, with_none
 from enumerator.polyhex.model.placements import NONE, Ints, Placements
 from enumerator.polyhex.model.puzzle import Puzzle
 
@@ -47,7 +47,7 @@ def group_of(puzzle: Puzzle, found: Placements) -> Group:
     return Group(cells, images)
 
 
-def keys(cover: Cover, group: Group) -> list[int]:
+def keys(cover: ExactCover, group: Group) -> list[int]:
     """The kinds that could break the symmetry, the likeliest first; or only NONE."""
     singles = np.flatnonzero(cover.copies == 1)
     if len(group) == 1 or not cover.use_all or not len(singles):
@@ -57,7 +57,7 @@ def keys(cover: Cover, group: Group) -> list[int]:
     return sorted(singles.tolist(), key=lambda kind: (-cover.orders[kind], options[kind]))
 
 
-def broken(cover: Cover, group: Group, key: int) -> Cover:
+def broken(cover: ExactCover, group: Group, key: int) -> ExactCover:
     """The cover with only the earliest of each family of the key's placements, weighted to match."""
     if key == NONE:
         return cover
@@ -72,7 +72,7 @@ def broken(cover: Cover, group: Group, key: int) -> Cover:
     return replace(cover, key=key, weight=weight).only(keep)
 
 
-def folded(cover: Cover, group: Group, symmetry: int, sweeps: Ints) -> Cover | None:
+def folded(cover: ExactCover, group: Group, symmetry: int, sweeps: Ints) -> ExactCover | None:
     """The cover of the tilings that a symmetry leaves unchanged, swept; None if plainly there are none."""
     move = group.placements[symmetry]
     unmoved = np.bincount(cover.kind[move[cover.placement] == cover.placement], minlength=len(cover.copies))

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from enumerator.errors import InputError
 from enumerator.grid import Cell
 from enumerator.honeycomb import PictureError, marks_of_picture
-from enumerator.polyhex.files.toml_table import Keys
+from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.model.pieces import MAX_ORDER, piece_named, pieces_of_order, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Piece, Puzzle, Zone
 from enumerator.polyhex.model.regions import Region, shape_named, side_by_side
@@ -53,12 +53,12 @@ def parse_puzzle(text: str, source: str = "puzzle") -> Puzzle:
     # Two slips that TOML refuses, though their meaning is plain: pasted no-break spaces, and True or FALSE.
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     text = re.sub(r"(?im)^[ \t]*\w+[ \t]*=[ \t]*(true|false)\b", lambda match: match[0].lower(), text)
-    return _puzzle(Keys(parse_toml(text, source), PUZZLE_KEYS, source, text))
+    return _puzzle(TomlTable(parse_toml(text, source), PUZZLE_KEYS, source, text))
 
 
 def puzzle_from_keys(keys: Mapping[str, Any], source: str = "puzzle") -> Puzzle:
     """The puzzle that a file with these keys would hold. Raises InputError."""
-    return _puzzle(Keys(keys, PUZZLE_KEYS, source))
+    return _puzzle(TomlTable(keys, PUZZLE_KEYS, source))
 
 
 def puzzle_text(puzzle: Puzzle) -> str:
@@ -82,7 +82,7 @@ def _table_text(table: Mapping[str, Any]) -> str:
     return "".join(lines).replace("\x7f", r"\u007f")
 
 
-def _puzzle(keys: Keys) -> Puzzle:
+def _puzzle(keys: TomlTable) -> Puzzle:
     flip = keys.single("flip", True)
     pieces = _pieces(keys, flip)
     layout = _layout(keys)
@@ -99,7 +99,7 @@ def _puzzle(keys: Keys) -> Puzzle:
     return replace(puzzle, zones=_zones(keys, puzzle, layout))
 
 
-def _pieces(keys: Keys, flip: bool) -> tuple[Piece, ...]:
+def _pieces(keys: TomlTable, flip: bool) -> tuple[Piece, ...]:
     pieces = _listed_pieces(keys, flip)
     if "set" in keys:
         name = " ".join(keys.single("set", "").lower().replace("-", " ").split()).rstrip(".")
@@ -117,7 +117,7 @@ def _pieces(keys: Keys, flip: bool) -> tuple[Piece, ...]:
     return tuple(pieces)
 
 
-def _listed_pieces(keys: Keys, flip: bool) -> list[Piece]:
+def _listed_pieces(keys: TomlTable, flip: bool) -> list[Piece]:
     pieces: list[Piece] = []
     for order in keys.several("orders", int):
         with keys.blaming("orders"):
@@ -135,7 +135,7 @@ def _check_number(pieces: list[Piece]) -> None:
         raise InputError(f"There are more pieces than the limit of {MAX_PIECES:,}.")
 
 
-def _layout(keys: Keys) -> Layout:
+def _layout(keys: TomlTable) -> Layout:
     key = keys.one_of(*REGION_KEYS)
     if key == "cells":
         return Layout([keys.cells(key)], {})
@@ -146,7 +146,7 @@ def _layout(keys: Keys) -> Layout:
     return Layout([frozenset(marks)], marks)
 
 
-def _marks(keys: Keys) -> dict[Cell, str]:
+def _marks(keys: TomlTable) -> dict[Cell, str]:
     picture = "\n".join(keys.several("picture", str))
     try:
         marks = marks_of_picture(picture)
@@ -159,7 +159,7 @@ def _marks(keys: Keys) -> dict[Cell, str]:
     return marks
 
 
-def _without_holes(keys: Keys, region: Region) -> Region:
+def _without_holes(keys: TomlTable, region: Region) -> Region:
     holes = keys.cells("holes")
     _refuse_outside(keys, "holes", holes, region)
     if holes == region:
@@ -167,12 +167,12 @@ def _without_holes(keys: Keys, region: Region) -> Region:
     return region - holes
 
 
-def _refuse_outside(keys: Keys, key: str, cells: Region, region: Region) -> None:
+def _refuse_outside(keys: TomlTable, key: str, cells: Region, region: Region) -> None:
     if outside := cells - region:
         keys.refuse(key, f"The cell {list(min(outside))} is not in the region.")
 
 
-def _use(keys: Keys) -> Literal["all", "some"]:
+def _use(keys: TomlTable) -> Literal["all", "some"]:
     fewest = keys.single("fewest", False)
     use = keys.single("use", "some" if fewest else "all").strip().lower()
     if use not in ("all", "some"):
@@ -182,14 +182,14 @@ def _use(keys: Keys) -> Literal["all", "some"]:
     return "all" if use == "all" else "some"
 
 
-def _apart(keys: Keys) -> frozenset[int]:
+def _apart(keys: TomlTable) -> frozenset[int]:
     orders = frozenset(keys.several("apart", int))
     if not all(1 <= order <= MAX_ORDER for order in orders):
         keys.refuse("apart", f"apart lists orders of pieces, from 1 to {MAX_ORDER}.")
     return orders
 
 
-def _zones(keys: Keys, puzzle: Puzzle, layout: Layout) -> tuple[Zone, ...]:
+def _zones(keys: TomlTable, puzzle: Puzzle, layout: Layout) -> tuple[Zone, ...]:
     zones: list[Zone] = []
     for zone_keys in _zone_tables(keys):
         zone = Zone(_zone_cells(zone_keys, puzzle.region, layout), _zone_pieces(zone_keys, puzzle))
@@ -202,16 +202,16 @@ def _zones(keys: Keys, puzzle: Puzzle, layout: Layout) -> tuple[Zone, ...]:
     return tuple(zones)
 
 
-def _zone_tables(keys: Keys) -> Iterable[Keys]:
+def _zone_tables(keys: TomlTable) -> Iterable[TomlTable]:
     tables = keys.values.get("zones", [])
     if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
         keys.refuse("zones", "Begin each zone with a line that reads [[zones]].")
     for index, table in enumerate(tables):
         start = keys.find(r"^[ \t]*\[\[\s*(?=zones)", 0, index) or 0
-        yield Keys(table, ZONE_KEYS, keys.source, keys.text, start)
+        yield TomlTable(table, ZONE_KEYS, keys.source, keys.text, start)
 
 
-def _zone_cells(keys: Keys, region: Region, layout: Layout) -> Region:
+def _zone_cells(keys: TomlTable, region: Region, layout: Layout) -> Region:
     key = keys.one_of("cells", "mark", "part")
     if key == "cells":
         cells = keys.cells(key)
@@ -229,7 +229,7 @@ def _zone_cells(keys: Keys, region: Region, layout: Layout) -> Region:
     return cells & region
 
 
-def _zone_pieces(keys: Keys, puzzle: Puzzle) -> frozenset[str]:
+def _zone_pieces(keys: TomlTable, puzzle: Puzzle) -> frozenset[str]:
     """A zone's orders pick from the puzzle's own pieces."""
     names = set()
     for order in keys.several("orders", int):

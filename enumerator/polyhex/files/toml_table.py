@@ -16,8 +16,8 @@ Value = TypeVar("Value", int, str, bool)
 KINDS = {int: "a whole number", str: "text in quotes", bool: "true or false"}
 
 
-class Keys:
-    """Keys are read in any letter case. `text` is the file, if any, and the table begins at `start`."""
+class TomlTable:
+    """TomlTable are read in any letter case. `text` is the file, if any, and the table begins at `start`."""
 
     def __init__(
         self, table: Mapping[str, Any], known: Sequence[str], source: str, text: str = "", start: int = 0

@@ -18,7 +18,7 @@ from enumerator.polyhex.model.puzzle import Puzzle
 
 
 @dataclass(frozen=True, eq=False)
-class Cover:
+class ExactCover:
     area: int
     use_all: bool
     spare: int | None  # the cap on waste
@@ -97,10 +97,10 @@ def with_none(table: Ints) -> Ints:
     return np.concatenate([table, np.full((1, *table.shape[1:]), NONE, np.int32)])
 
 
-def cover_of(puzzle: Puzzle, found: Placements, most_pieces: int | None) -> Cover:
+def cover_of(puzzle: Puzzle, found: Placements, most_pieces: int | None) -> ExactCover:
     orders = np.array([piece.order for piece in found.kinds], np.int32)
     area, ones = len(found.cells), np.ones(len(found), np.int32)
-    cover = Cover(
+    cover = ExactCover(
         area=area,
         use_all=puzzle.use == "all",
         spare=None if most_pieces is None else most_pieces * int(orders.max()) - area,

@@ -15,7 +15,7 @@ from enumerator.jit import kernel
 from enumerator.polyhex.count.methods import boards
 from enumerator.polyhex.count.methods.boards import AT, FITS, OPTION, PARENT, Words, extend
 from enumerator.polyhex.count.methods.search import Generation, Share
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Ints
 
 BATCH = 1024
@@ -32,12 +32,12 @@ class Bitboard:
     method: ClassVar[str] = "bitboard"
     first_population: ClassVar[int] = 128
 
-    def __init__(self, cover: Cover) -> None:
+    def __init__(self, cover: ExactCover) -> None:
         """Raises DoesNotFit."""
         self.cover = cover
         self._tables = boards.tables_of(cover)
 
-    def __reduce__(self) -> tuple[type, tuple[Cover]]:
+    def __reduce__(self) -> tuple[type, tuple[ExactCover]]:
         return Bitboard, (self.cover,)
 
     def root(self) -> Words:

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from enumerator.errors import InputError
 from enumerator.jit import count_bits, kernel, lowest_bit
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Ints
 
 Words = NDArray[np.uint64]
@@ -57,7 +57,7 @@ class Stock(NamedTuple):
     shift: dict[int, int]  # where each counted kind's counter begins; NONE's is the waste
 
 
-def stock_of(cover: Cover) -> Stock:
+def stock_of(cover: ExactCover) -> Stock:
     counted = {kind: copies for kind, copies in enumerate(cover.copies.tolist()) if copies > 1}
     if cover.key != NONE:
         counted[cover.key] = 1
@@ -73,7 +73,7 @@ def stock_of(cover: Cover) -> Stock:
     return Stock(full, guards, shift)
 
 
-def tables_of(cover: Cover, forget_singles: bool = False) -> Tables:
+def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
     """Raises DoesNotFit. With `forget_singles`, a single kind may be used again and again."""
     anchor, stock = cover.anchor, stock_of(cover)
     masks, near = _masks(cover.covered, anchor), _masks(cover.near(), anchor)
@@ -106,7 +106,7 @@ def tables_of(cover: Cover, forget_singles: bool = False) -> Tables:
     return Tables(missing, moves, leaves, forbidden, (0,) * words)
 
 
-def root(cover: Cover, tables: Tables) -> Words:
+def root(cover: ExactCover, tables: Tables) -> Words:
     node = np.zeros((1, FREE + 2 * tables.leaves.shape[1]), np.uint64)
     node[0, STOCK] = stock_of(cover).full
     node[0, FREE::2] = ~np.uint64(0)
@@ -143,7 +143,7 @@ def _masks(cells: Ints, anchor: Ints) -> Words:
     return masks
 
 
-def _slots(cover: Cover, anchor: Ints) -> tuple[Ints, Ints]:
+def _slots(cover: ExactCover, anchor: Ints) -> tuple[Ints, Ints]:
     """Each option's slot, and each slot's kind."""
     group = cover.kind * cover.cells + anchor
     order = np.argsort(group, kind="stable")

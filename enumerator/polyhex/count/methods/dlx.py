@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from enumerator.jit import kernel
 from enumerator.polyhex.count.methods.search import Generation, Share
-from enumerator.polyhex.model.exact_cover import Cover, with_none
+from enumerator.polyhex.model.exact_cover import ExactCover, with_none
 from enumerator.polyhex.model.placements import NONE, Ints
 
 # `links` has a row for each item, then for the head of the ring of items to cover, then for each entry
@@ -52,12 +52,12 @@ class DancingLinks:
     method: ClassVar[str] = "dlx"
     first_population: ClassVar[int] = 1
 
-    def __init__(self, cover: Cover) -> None:
+    def __init__(self, cover: ExactCover) -> None:
         # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
         self.cover = cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32))
         self._links, self._items, self._options = _linked(self.cover)
 
-    def __reduce__(self) -> tuple[type, tuple[Cover]]:
+    def __reduce__(self) -> tuple[type, tuple[ExactCover]]:
         return DancingLinks, (self.cover,)
 
     def root(self) -> Ints:
@@ -97,7 +97,7 @@ class DancingLinks:
         return _Walk(self._links.copy(), self._items.copy(), self._options, state, chosen)
 
 
-def _taken_items(cover: Cover) -> tuple[Ints, int]:
+def _taken_items(cover: ExactCover) -> tuple[Ints, int]:
     """[option, :]: the items that it takes, and NONE; and how many there are. Cells, kinds, borders."""
     near = cover.near()
     own = np.repeat(cover.covered, 6, axis=1)[:, : near.shape[1]]
@@ -111,7 +111,7 @@ def _taken_items(cover: Cover) -> tuple[Ints, int]:
     return np.hstack([cover.cells + cover.kind[:, None], cover.covered, borders]), first + len(names)
 
 
-def _linked(cover: Cover) -> tuple[Ints, Ints, Ints]:
+def _linked(cover: ExactCover) -> tuple[Ints, Ints, Ints]:
     taken, head = _taken_items(cover)
     lengths = (taken != NONE).sum(axis=1)
     first = head + 1 + lengths.cumsum() - lengths

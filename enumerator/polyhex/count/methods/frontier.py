@@ -25,7 +25,7 @@ from enumerator.polyhex.count.methods import lanes
 from enumerator.polyhex.count.methods.boards import Words
 from enumerator.polyhex.count.methods.graph import FREE, Graph, graph_of, trimmed
 from enumerator.polyhex.count.methods.lanes import LANE_BITS, LANES, add_masked, load, reduced, store
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Ints
 
 INNER = LANE_BITS + 3
@@ -43,7 +43,7 @@ ROUNDING = 1.001
 class Frontier:
     method: ClassVar[str] = "frontier"
 
-    def __init__(self, cover: Cover, clock: Clock, most_seconds: float = math.inf) -> None:
+    def __init__(self, cover: ExactCover, clock: Clock, most_seconds: float = math.inf) -> None:
         """Raises DoesNotFit if the graph would take too much memory, or over `most_seconds` to build."""
         cover = cover.without_idle_kinds()
         self._labels = int((cover.copies == 1).sum())

@@ -26,7 +26,7 @@ from enumerator.polyhex.count.methods.boards import (
     DoesNotFit,
     Words,
 )
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Flags, Ints
 
 # As an index it reads the last entry, which every table of labels keeps for it.
@@ -59,7 +59,7 @@ class _Arrivals(NamedTuple):
     which: NDArray[np.intp]  # [node]: its edge among those
 
 
-def graph_of(cover: Cover, most_seconds: float, clock: Clock, with_tail: bool = True) -> Graph:
+def graph_of(cover: ExactCover, most_seconds: float, clock: Clock, with_tail: bool = True) -> Graph:
     """Labels number the single kinds in order. Raises DoesNotFit once `most_seconds` look too few."""
     tables = boards.tables_of(cover, forget_singles=True)
     label = np.where(cover.copies == 1, (cover.copies == 1).cumsum() - 1, FREE).astype(np.int32)[cover.kind]
@@ -137,7 +137,7 @@ def _ends(count: int, first_state: int) -> tuple[_Edges, int]:
     return _Edges(source, np.full_like(source, end), np.full_like(source, FREE)), end + 1
 
 
-def _tail(cover: Cover, stocks: list[int], first_state: int) -> tuple[_Edges, int]:
+def _tail(cover: ExactCover, stocks: list[int], first_state: int) -> tuple[_Edges, int]:
     """The edges from the states in which the region is full, and how many states there are in all."""
     shifts = boards.stock_of(cover).shift
     orders, copies = cover.orders.tolist(), cover.copies.tolist()

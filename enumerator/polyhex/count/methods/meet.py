@@ -23,7 +23,7 @@ from enumerator.polyhex.count.methods import lanes
 from enumerator.polyhex.count.methods.boards import ONE, DoesNotFit, Words
 from enumerator.polyhex.count.methods.graph import FREE, Graph, graph_of
 from enumerator.polyhex.count.methods.lanes import LANES, bits_in, load, union
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Ints
 
 Floats = NDArray[np.float64]
@@ -46,7 +46,7 @@ class _Split(NamedTuple):
 class Meeting:
     method: ClassVar[str] = "meet"
 
-    def __init__(self, cover: Cover, clock: Clock, most_seconds: float = math.inf) -> None:
+    def __init__(self, cover: ExactCover, clock: Clock, most_seconds: float = math.inf) -> None:
         """Raises DoesNotFit if the graph would take too much memory, or over `most_seconds` to build."""
         cover = cover.without_idle_kinds()
         if (cover.copies == 1).sum() > MAX_LABELS:

@@ -15,7 +15,7 @@ from numpy.random import default_rng
 from numpy.typing import NDArray
 
 from enumerator.deadline import Clock
-from enumerator.polyhex.model.exact_cover import Cover
+from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Flags, Ints
 
 Nodes = NDArray[Any]
@@ -51,7 +51,7 @@ class Generation(NamedTuple):
 class Searcher(Protocol):
     method: ClassVar[str]
     first_population: ClassVar[int]
-    cover: Cover
+    cover: ExactCover
 
     def root(self) -> Nodes: ...
 
