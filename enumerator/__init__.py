@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 from enumerator.errors import HexhaustError, InputError
 
 if TYPE_CHECKING:
+    from enumerator.api.ninehex import Move, Position, Solution, Tablebase, open_tablebase
     from enumerator.api.polyhex import PolyhexPuzzle, Tiling, TilingCount
-    from enumerator.ninehex.model.position import Move, Position, Solution
-    from enumerator.ninehex.query.tablebase import Tablebase, open_tablebase
 
 __all__ = [
     "HexhaustError",
@@ -24,7 +23,7 @@ __all__ = [
 ]
 
 # Imported when first asked for, so that a command loads only what it uses.
-_HOMES = ("ninehex.model.position", "api.polyhex", "ninehex.query.tablebase")
+_HOMES = ("api.ninehex", "api.polyhex")
 
 
 def __getattr__(name: str) -> Any:

@@ -35,7 +35,7 @@ if __name__ == "__main__":
             "goal": position_svg(tables.start(123456789, 9)),
             "solution": animation_svg(tables.solve(tables.start(213456789, 9))),
             "moves": chart_svg(
-                tables.verdict()["starts_by_moves"], f"Reconstructed reading: {tables._reading}"
+                tables.verdict()["starts_by_moves"], f"Reconstructed reading: {tables.reading}"
             ),
             "pieces": pieces_svg(),
             "ring": PolyhexPuzzle("full-apart-ring").solve().svg(),

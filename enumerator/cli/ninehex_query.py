@@ -1,4 +1,4 @@
-"""The Nine-Hex commands that answer from stored tables: verdict, solve, draw, problems and check."""
+"""The Nine-Hex commands that answer from stored tables: solve, problems and check."""
 
 import shutil
 import sys
@@ -7,34 +7,15 @@ from typing import Annotated
 
 import typer
 
+from enumerator.cli import ninehex_draw, ninehex_sweep, ninehex_verdict
 from enumerator.cli.common import DEFAULT_DATABASE, AsJson, Db, save, show
+from enumerator.cli.start import Remove, Start
 from enumerator.errors import InputError
 
 app = typer.Typer()
 
-Start = Annotated[
-    list[str],
-    typer.Argument(metavar="ARRANGEMENT", help="The hexagons in spaces 1 to 9, or a position's ID."),
-]
-Remove = Annotated[int | None, typer.Option(min=1, max=9, help="The hexagon to remove. Default: by Rule 3.")]
-
-
-@app.command()
-def verdict(
-    db: Db = DEFAULT_DATABASE,
-    svg: Annotated[Path | None, typer.Option(help="Save a chart of the move counts.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Tell whether the prize could be won."""
-    from enumerator.draw.chart import chart_svg
-    from enumerator.draw.ninehex_reports import verdict_text
-    from enumerator.ninehex.query.tablebase import open_tablebase
-
-    tables = open_tablebase(db)
-    figures = tables.verdict()
-    if svg:
-        save(svg, chart_svg(figures["starts_by_moves"], f"Reconstructed reading: {tables._reading}"))
-    show(as_json, figures, lambda: verdict_text(figures))
+for command in (ninehex_verdict, ninehex_draw, ninehex_sweep):
+    app.add_typer(command.app)
 
 
 @app.command()
@@ -47,26 +28,16 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Show a shortest solution, board by board."""
+    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_reports import solution_text
     from enumerator.draw.ninehex_svg import animation_svg, solution_svg
     from enumerator.ninehex.query import answers
-    from enumerator.ninehex.query.tablebase import open_tablebase
 
     solution, answer = answers.solve(open_tablebase(db), " ".join(arrangement), remove)
     for path, picture in ((svg, solution_svg), (animation, animation_svg)):
         if path:
             save(path, picture(solution))
     show(as_json, answer, lambda: solution_text(solution, answer, shutil.get_terminal_size().columns))
-
-
-@app.command()
-def draw(arrangement: Start, remove: Remove = None, db: Db = DEFAULT_DATABASE) -> None:
-    """Print one start or position as SVG."""
-    from enumerator.draw.ninehex_svg import position_svg
-    from enumerator.ninehex.query.answers import position_named
-    from enumerator.ninehex.query.tablebase import open_tablebase
-
-    print(position_svg(position_named(open_tablebase(db), " ".join(arrangement), remove)))
 
 
 @app.command()
@@ -87,10 +58,10 @@ def problems(
     """Set problems for a contest, with their answers."""
     if sum(map(bool, (moves, misplaced, back, hardest))) != 1:
         raise InputError("Choose one kind of problem: --moves N, --misplaced N, --back N or --hardest.")
+    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_sheet import sheet_html, sheet_text
     from enumerator.ninehex.query.answers import solution_json
     from enumerator.ninehex.query.contests import Setter
-    from enumerator.ninehex.query.tablebase import open_tablebase
 
     setter = Setter(open_tablebase(db), count, seed, remove)
     if moves:
@@ -119,13 +90,13 @@ def check(
     """Referee a contestant's moves."""
     if bool(moves) == bool(file):
         raise InputError("Give the moves after the arrangement, or with --file.")
+    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_reports import referee_text
     from enumerator.ninehex.query.answers import position_named
     from enumerator.ninehex.query.contests import referee, written_moves
-    from enumerator.ninehex.query.tablebase import open_tablebase
     from enumerator.textfile import read_text
 
     tables = open_tablebase(db)
     written = written_moves(read_text(file) if file else " ".join(moves or ()))
     report = referee(tables, position_named(tables, arrangement, remove), written)
-    show(as_json, report, lambda: referee_text(report, tables._reading))
+    show(as_json, report, lambda: referee_text(report, tables.reading))

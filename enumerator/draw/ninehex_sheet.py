@@ -37,7 +37,7 @@ def sheet_text(problems: Sequence[Problem], width: int) -> str:
         )
         for number, problem in enumerate(problems, 1)
     ]
-    note = reading_note(problems[0].solution.start._reading)
+    note = reading_note(problems[0].solution.start.reading)
     return "\n\n".join(
         [
             f"{_TASK}\n{LEGEND}",
@@ -60,7 +60,7 @@ def sheet_html(problems: Sequence[Problem]) -> str:
         + " ".join(f"<span>{move}</span>" for move in problem.solution.moves)
         for problem in problems
     )
-    note = escape(reading_note(problems[0].solution.start._reading))
+    note = escape(reading_note(problems[0].solution.start.reading))
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Nine-Hex problems</title>'
         f"<style>{_STYLE}</style><h1>Nine-Hex problems</h1><p>{_TASK}</p>{figures}"

@@ -9,7 +9,7 @@ from enumerator.ninehex.model.position import Position, Solution, geometry, piec
 
 SCALE = 5
 _FLOOR = "#666666"
-_SECONDS_A_SLIDE = 0.16
+_SECONDS_PER_SLIDE = 0.16
 _PAUSE_SLIDES = 10
 _ACROSS = 8
 _CAPTION = 7
@@ -39,7 +39,7 @@ def solution_svg(solution: Solution) -> str:
         caption = _caption(position, f"{index}. {move}" if move else "start")
         shift = f"translate({index % _ACROSS * width} {index // _ACROSS * height})"
         panels.append(
-            element("g", _board(position, move._ends[1] if move else None), caption, transform=shift)
+            element("g", _board(position, move.ends[1] if move else None), caption, transform=shift)
         )
     frame = left, top, width * min(len(panels), _ACROSS), height * -(-len(panels) // _ACROSS)
     return document(frame, _paper(frame), *panels, title=_title(solution), scale=2.5)
@@ -52,7 +52,7 @@ def animation_svg(solution: Solution) -> str:
     tracks = {half: (half, [(0, box.placements[half].point)]) for half in pieces(start)}
     clock = _PAUSE_SLIDES
     for position, move in zip(solution.positions(), solution.moves, strict=False):
-        tracks[move._ends[1]] = track = tracks.pop(move._ends[0])
+        tracks[move.ends[1]] = track = tracks.pop(move.ends[0])
         way = route(position, move)
         track[1].extend(enumerate(way, clock))
         clock += len(way)
@@ -72,7 +72,7 @@ def _title(solution: Solution) -> str:
 
 
 def _frame(position: Position) -> Box:
-    return box_round(position._reading.box.spaces)
+    return box_round(position.reading.box.spaces)
 
 
 def _paper(frame: Box) -> str:
@@ -85,7 +85,7 @@ def _caption(position: Position, words: str) -> str:
 
 
 def _floor(position: Position) -> str:
-    spaces = position._reading.box.spaces
+    spaces = position.reading.box.spaces
     numbers = [
         _label(space, drawn_at(centre), font_size=4, fill=GREY)
         for space, centre in enumerate(geometry(position).centres, 1)
@@ -97,10 +97,10 @@ def _floor(position: Position) -> str:
 def _board(position: Position, moved: int | None = None) -> str:
     order = sorted(pieces(position), key=lambda half: half == moved)
     halves = "".join(_half(position, half, bold=half == moved) for half in order)
-    if position._reading.rest != "spaces":
+    if position.reading.rest != "spaces":
         return _floor(position) + halves
     # Without these, a cut looks just like the edge between two spaces.
-    edges = "".join(outline([space]) for space in position._reading.box.spaces)
+    edges = "".join(outline([space]) for space in position.reading.box.spaces)
     return _floor(position) + halves + element("path", d=edges, fill="none", stroke=INK, stroke_width=0.8)
 
 
@@ -129,7 +129,7 @@ def _motion(stops: list[tuple[int, grid.Point]]) -> str:
         type="translate",
         values=";".join(_points([drawn_at(point)]) for _, point in stops),
         keyTimes=";".join(f"{time / end:.5g}" for time, _ in stops),
-        dur=f"{end * _SECONDS_A_SLIDE:.2f}s",
+        dur=f"{end * _SECONDS_PER_SLIDE:.2f}s",
         repeatCount="indefinite",
     )
 

@@ -1,13 +1,15 @@
 """Positions and moves, one at a time, in plain Python."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from enumerator.errors import InputError
 from enumerator.ninehex.model.geometry import Geometry, Point, geometry_of, halves
 from enumerator.ninehex.model.reading import FACINGS, GOAL, HEXAGONS, Arrangement, Reading, opposite
+
+AnyPosition = TypeVar("AnyPosition", bound="Position")
 
 
 class ImpossibleMove(InputError):
@@ -22,41 +24,48 @@ class Move:
     facing: str
     source: int | str
     target: int | str
-    _ends: tuple[int, int] = field(repr=False)
+    ends: tuple[int, int] = field(repr=False)  # as placements
+
+    _ends = property(lambda self: self.ends)
 
     def __str__(self) -> str:
         return f"{self.piece or self.facing}:{self.source}-{self.target}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Position:
     """Where the 16 halves stand. `str` gives an ID that `Tablebase.position` reads back."""
 
-    _reading: Reading = field(repr=False)
+    reading: Reading
     removed: int
-    _silhouette: int = field(repr=False)
+    silhouette: int
     # The placements of the numbered halves 1 to 9, with -1 for the one removed.
-    _numbered: tuple[int, ...] = field(repr=False)
+    numbered: tuple[int, ...]
+
+    _reading = property(lambda self: self.reading)
+    _silhouette = property(lambda self: self.silhouette)
 
     def moves(self) -> list[Move]:
         """Every legal move."""
-        return [move_between(self, *ends) for ends in geometry(self).moves(self._silhouette)]
+        return [move_between(self, *ends) for ends in geometry(self).moves(self.silhouette)]
 
-    def play(self, move: Move | str) -> "Position":
+    def play(self, move: Move | str) -> Self:
         """The position after a move, or its text such as "7:8-9". Raises InputError if it is illegal."""
-        return after(self, *find_move(self, str(move))._ends)
+        return after(self, *find_move(self, str(move)).ends)
 
     def __str__(self) -> str:
-        blanks = [half for half in halves(self._silhouette) if half not in self._numbered]
-        return f"{self.removed}-{bytes([half for half in self._numbered if half >= 0] + blanks).hex()}"
+        blanks = [half for half in halves(self.silhouette) if half not in self.numbered]
+        return f"{self.removed}-{bytes([half for half in self.numbered if half >= 0] + blanks).hex()}"
 
     def __repr__(self) -> str:
         return f"<Position {self}>"
 
-    def _repr_svg_(self) -> str:
-        from enumerator.draw.ninehex_svg import position_svg
+    def __eq__(self, other: object) -> bool:
+        """Unlike a dataclass's own, this holds between subclasses."""
+        return isinstance(other, Position) and vars(self) == vars(other)
 
-        return position_svg(self)
+    def __hash__(self) -> int:
+        return hash((self.silhouette, self.numbered))
 
 
 @dataclass(frozen=True)
@@ -67,18 +76,13 @@ class Solution:
     start: Position
     moves: tuple[Move, ...]
 
-    def positions(self) -> list[Position]:
+    def positions(self) -> Sequence[Position]:
         """The start, and the position after each move."""
         return replay(self.start, self.moves)
 
-    def _repr_svg_(self) -> str:
-        from enumerator.draw.ninehex_svg import animation_svg
-
-        return animation_svg(self)
-
 
 def geometry(position: Position) -> Geometry:
-    return geometry_of(position._reading.box, position._reading.rest)
+    return geometry_of(position.reading.box, position.reading.rest)
 
 
 def start(reading: Reading, arrangement: Arrangement, removed: int) -> Position:
@@ -98,20 +102,20 @@ def goal(reading: Reading, removed: int) -> Position:
 
 def pieces(position: Position) -> dict[int, int]:
     """Each placement in use, and the number on its half: 0 for a blank."""
-    return {half: _piece(position, half) for half in halves(position._silhouette)}
+    return {half: _piece(position, half) for half in halves(position.silhouette)}
 
 
-def after(position: Position, source: int, target: int) -> Position:
-    numbered = tuple([target if half == source else half for half in position._numbered])
-    silhouette = position._silhouette ^ (1 << source | 1 << target)
-    return Position(position._reading, position.removed, silhouette, numbered)
+def after(position: AnyPosition, source: int, target: int) -> AnyPosition:
+    numbered = tuple([target if half == source else half for half in position.numbered])
+    silhouette = position.silhouette ^ (1 << source | 1 << target)
+    return type(position)(position.reading, position.removed, silhouette, numbered)
 
 
-def replay(position: Position, moves: Iterable[Move]) -> list[Position]:
+def replay(position: AnyPosition, moves: Iterable[Move]) -> list[AnyPosition]:
     """The position, and the one after each of these legal moves."""
     positions = [position]
     for move in moves:
-        positions.append(after(positions[-1], *move._ends))
+        positions.append(after(positions[-1], *move.ends))
     return positions
 
 
@@ -128,8 +132,8 @@ def move_json(move: Move) -> dict[str, Any]:
 def route(position: Position, move: Move) -> list[Point]:
     """The points that the half passes through, one slide apart."""
     box = geometry(position)
-    source, target = move._ends
-    before = box.routes(source, box.occupied(position._silhouette))
+    source, target = move.ends
+    before = box.routes(source, box.occupied(position.silhouette))
     way = [target]
     while way[-1] != source:
         way.append(before[way[-1]])
@@ -151,7 +155,7 @@ def find_move(position: Position, text: str) -> Move:
     ]
     if not there:
         raise ImpossibleMove(f"{text} is illegal: there is no {'such ' if name else ''}half at {source}.")
-    fitting = [move for move in position.moves() if move._ends[0] in there and str(move.target) == target]
+    fitting = [move for move in position.moves() if move.ends[0] in there and str(move.target) == target]
     if not fitting:
         raise ImpossibleMove(f"{text} is illegal: the half cannot slide from {source} to {target}.")
     if len(fitting) > 1:
@@ -178,4 +182,4 @@ def parse_position(reading: Reading, text: str) -> Position:
 
 
 def _piece(position: Position, half: int) -> int:
-    return position._numbered.index(half) + 1 if half in position._numbered else 0
+    return position.numbered.index(half) + 1 if half in position.numbered else 0

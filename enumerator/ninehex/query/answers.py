@@ -6,10 +6,10 @@ from typing import Any
 from enumerator.errors import InputError
 from enumerator.ninehex.model.position import Position, Solution, move_json
 from enumerator.ninehex.model.reading import arrangement_number, parse_arrangement
-from enumerator.ninehex.query.tablebase import Tablebase
+from enumerator.ninehex.query.tablebase import Prober
 
 
-def position_named(tables: Tablebase, text: str, removed: int | None) -> Position:
+def position_named(tables: Prober, text: str, removed: int | None) -> Position:
     """An arrangement as people type it, or a position's ID."""
     if not _is_identifier(text):
         return tables.start(text, removed)
@@ -19,16 +19,16 @@ def position_named(tables: Tablebase, text: str, removed: int | None) -> Positio
     return position
 
 
-def solve(tables: Tablebase, text: str, removed: int | None) -> tuple[Solution, dict[str, Any]]:
-    """The solution, and what `ninehex solve --json` prints."""
+def solve(tables: Prober, text: str, removed: int | None) -> tuple[Solution, dict[str, Any]]:
+    """The solution, and the same as JSON."""
     solution = tables.solve(position_named(tables, text, removed))
     answer = solution_json(solution)
     if not _is_identifier(text):
         arrangement = parse_arrangement(text)
-        row = tables._removals(arrangement)
+        row = tables.removals(arrangement)
         answer["arrangement"] = arrangement_number(arrangement)
         answer |= {key: row[key] for key in ("rule3_removed", "best_removed", "best_moves")}
-    return solution, {**answer, "reading": tables._reading.to_json()}
+    return solution, {**answer, "reading": tables.reading.to_json()}
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:

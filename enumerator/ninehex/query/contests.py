@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.errors import InputError
+from enumerator.ninehex.model.arrangements import arrangement_numbers, arrangements
 from enumerator.ninehex.model.position import ImpossibleMove, Position, Solution, goal, replay
 from enumerator.ninehex.model.reading import HEXAGONS
-from enumerator.ninehex.query.tablebase import Tablebase
-from enumerator.ninehex.search.starts import arrangement_numbers, arrangements
+from enumerator.ninehex.query.tablebase import Prober
 
-_WALKS_A_PROBLEM = 200
+_WALKS_PER_PROBLEM = 200
 
 
 class Problem(NamedTuple):
@@ -26,7 +26,7 @@ class Problem(NamedTuple):
 class Setter:
     """Picks up to `count` different problems, with the given hexagon removed or with any."""
 
-    def __init__(self, tables: Tablebase, count: int, seed: int, removed: int | None) -> None:
+    def __init__(self, tables: Prober, count: int, seed: int, removed: int | None) -> None:
         self._tables, self._count, self._draws = tables, count, random.Random(seed)
         self._removals = [removed] if removed else list(HEXAGONS)
 
@@ -53,7 +53,7 @@ class Setter:
     def worked_back(self, moves: int) -> list[Problem]:
         """Positions at the end of a random walk from the goal that never crosses itself."""
         found: dict[Position, None] = {}
-        for _ in range(_WALKS_A_PROBLEM * self._count):
+        for _ in range(_WALKS_PER_PROBLEM * self._count):
             if len(found) < self._count and (end := self._walk(moves)):
                 found[end] = None
         if not found:
@@ -61,7 +61,7 @@ class Setter:
         return [Problem(None, self._tables.solve(position)) for position in found]
 
     def _walk(self, moves: int) -> Position | None:
-        walk = [goal(self._tables._reading, self._draws.choice(self._removals))]
+        walk = [goal(self._tables.reading, self._draws.choice(self._removals))]
         seen = set(walk)
         while 0 < len(walk) <= moves:
             onward = [replay(walk[-1], [move])[1] for move in walk[-1].moves()]
@@ -102,7 +102,7 @@ def written_moves(text: str) -> list[str]:
         raise InputError("Moves in JSON are a list of {piece, facing, from, to}.") from None
 
 
-def referee(tables: Tablebase, start: Position, moves: Sequence[str]) -> dict[str, Any]:
+def referee(tables: Prober, start: Position, moves: Sequence[str]) -> dict[str, Any]:
     """Play the moves up to the first illegal one, and compare them with the best."""
     position, played, fault, first_slip = start, 0, None, None
     best = tables.distance(start)

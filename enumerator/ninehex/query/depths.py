@@ -47,17 +47,17 @@ class Depths:
         return [move_between(position, *ends) for ends, _ in self._steps_to(position, (depth - 1) % 3)]
 
     def _steps_to(self, position: Position, depth: int) -> Iterator[tuple[tuple[int, int], Position]]:
-        for ends in geometry(position).moves(position._silhouette):
+        for ends in geometry(position).moves(position.silhouette):
             following = after(position, *ends)
             if self._depth(following) == depth:
                 yield ends, following
 
     def _depth(self, position: Position) -> int:
-        key = position._silhouette.to_bytes(16, "big")
+        key = position.silhouette.to_bytes(16, "big")
         row = self._rows.get(key) or self._load(key)
         if row is None:
             return UNREACHED
-        quarter, byte = divmod(self._labellings.column(position._silhouette, position._numbered), len(row))
+        quarter, byte = divmod(self._labellings.column(position.silhouette, position.numbered), len(row))
         return row[byte] >> 2 * quarter & 3
 
     def _load(self, key: bytes) -> bytes | None:

@@ -10,42 +10,40 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from enumerator.errors import InputError
+from enumerator.ninehex.model.arrangements import arrangement_numbers
 from enumerator.ninehex.model.position import Move, Position, Solution, parse_position, start
 from enumerator.ninehex.model.reading import Arrangement, Reading, check_hexagon, parse_arrangement
 from enumerator.ninehex.query.depths import Depths
-from enumerator.ninehex.search.starts import arrangement_numbers
 from enumerator.store.read import NoRun, Run, Unfinished, open_run
 
 KIND = "ninehex"
-STARTS_A_GROUP = 36_288
+STARTS_PER_GROUP = 36_288
 _TABLES = ("starts", "arrangements")
 
 
-def open_tablebase(database: str | os.PathLike[str]) -> "Tablebase":
-    """Open the Nine-Hex tables in a folder or at an s3:// address.
-
-    Raises InputError if there are none, and HexhaustError if they are damaged or of a newer format.
-    """
-    address = os.fspath(database)
-    command = f"hexhaust ninehex run --out {address}"
-    try:
-        run = open_run(address)
-    except Unfinished:
-        raise InputError(f"The run in {address} is unfinished. Finish it with: {command}") from None
-    except NoRun:
-        raise InputError(f"{address} holds no Nine-Hex tables. Make them with: {command}") from None
-    if run.kind != KIND:
-        raise InputError(f"{address} holds a {run.kind} run, not Nine-Hex tables.")
-    return Tablebase(run)
-
-
-class Tablebase:
-    """The fewest moves from every position of one reading. Made by `open_tablebase`."""
+class Prober:
+    """Reads the fewest moves from any position of one reading."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._reading = Reading.from_json(run.inputs)
+        self.reading = Reading.from_json(run.inputs)
         self._depths: dict[int, Depths] = {}
+
+    _reading = property(lambda self: self.reading)
+
+    @classmethod
+    def open(cls, database: str | os.PathLike[str]) -> Self:
+        address = os.fspath(database)
+        command = f"hexhaust ninehex run --out {address}"
+        try:
+            run = open_run(address)
+        except Unfinished:
+            raise InputError(f"The run in {address} is unfinished. Finish it with: {command}") from None
+        except NoRun:
+            raise InputError(f"{address} holds no Nine-Hex tables. Make them with: {command}") from None
+        if run.kind != KIND:
+            raise InputError(f"{address} holds a {run.kind} run, not Nine-Hex tables.")
+        return cls(run)
 
     def __enter__(self) -> Self:
         return self
@@ -60,25 +58,19 @@ class Tablebase:
             vars(self).pop(cached, None)
 
     def verdict(self) -> dict[str, Any]:
-        """What `hexhaust ninehex verdict --json` prints."""
+        """The figures of `hexhaust ninehex verdict`."""
         return dict(self._run.summary)
 
     def start(self, arrangement: str | int, removed: int | None = None) -> Position:
-        """A start such as "213456789". The leaflet's Rule 3 picks the removal unless you do.
-
-        Raises InputError, naming the digit, unless each of 1 to 9 is there once.
-        """
         hexagons = parse_arrangement(arrangement)
         if removed is None:
-            removed = self._removals(hexagons)["rule3_removed"]
-        return start(self._reading, hexagons, check_hexagon(removed))
+            removed = self.removals(hexagons)["rule3_removed"]
+        return start(self.reading, hexagons, check_hexagon(removed))
 
     def position(self, identifier: str) -> Position:
-        """The position whose `str` this is. Raises InputError if the reading has none such."""
-        return parse_position(self._reading, identifier)
+        return parse_position(self.reading, identifier)
 
     def solve(self, position: Position) -> Solution:
-        """A shortest solution, or the reason that there is none."""
         moves = self._depths_for(position).solution(position)
         if moves is None:
             return Solution("unsolvable" if position.moves() else "blocked", position, ())
@@ -126,7 +118,7 @@ class Tablebase:
     def _arrangements_file(self) -> Any:
         return self._run.parquet("arrangements")
 
-    def _removals(self, arrangement: Arrangement) -> dict[str, Any]:
+    def removals(self, arrangement: Arrangement) -> dict[str, Any]:
         """The arrangement's row of `arrangements`."""
         rank = sum(
             factorial(8 - space) * sum(later < hexagon for later in arrangement[space:])
@@ -137,9 +129,12 @@ class Tablebase:
         return dict(rows.slice(row, 1).to_pylist()[0])
 
     def _depths_for(self, position: Position) -> Depths:
-        if position._reading != self._reading:
-            raise InputError(f"That position is of another reading than these tables ({self._reading}).")
+        if position.reading != self.reading:
+            raise InputError(f"That position is of another reading than these tables ({self.reading}).")
         if position.removed not in self._depths:
             file = self._run.shard(position.removed - 1).parquet("positions")
-            self._depths[position.removed] = Depths(file, self._reading, position.removed)
+            self._depths[position.removed] = Depths(file, self.reading, position.removed)
         return self._depths[position.removed]
+
+
+Tablebase, open_tablebase = Prober, Prober.open

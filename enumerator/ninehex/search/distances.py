@@ -1,9 +1,8 @@
 """The distance from the goal to every position, a whole row of labellings at a time.
 
 An edge of the silhouette graph maps one row of the table onto another, most often column for
-column. So rather than queue positions, we lower each row to one more than its neighbours, in SIMD,
-sweeping up and down the graph until nothing falls. Moves can be undone, so the distance from the
-goal is the distance to it.
+column. So this is Bellman-Ford on rows: each is lowered to one more than its neighbours, in SIMD.
+Moves can be undone, so the distance from the goal is the distance to it.
 """
 
 from math import gcd
@@ -46,7 +45,7 @@ class Gathers(NamedTuple):
 
 
 def goal_graph(reading: Reading, removed: int) -> Graph:
-    return explore(geometry_of(reading.box, reading.rest), [goal(reading, removed)._silhouette])
+    return explore(geometry_of(reading.box, reading.rest), [goal(reading, removed).silhouette])
 
 
 def search(reading: Reading, removed: int) -> Table:
@@ -55,9 +54,9 @@ def search(reading: Reading, removed: int) -> Table:
     home = goal(reading, removed)
     for kind, limit in _WIDTHS:
         distances = np.full((graph.size, labellings.count), np.iinfo(kind).max, kind)
-        distances[0, labellings.column(home._silhouette, home._numbered)] = 0
+        distances[0, labellings.column(home.silhouette, home.numbered)] = 0
         gathers = _gathers(graph, labellings, distances.itemsize)
-        _settle(distances, graph.first, graph.targets, graph.shuffles, *gathers)
+        _bellman_ford(distances, graph.first, graph.targets, graph.shuffles, *gathers)
         # Beyond the last distance that fits, there may be positions that look unreached.
         if (radius := _furthest(distances.ravel())) <= limit:
             return Table(graph, labellings, distances, radius)
@@ -93,7 +92,7 @@ def _gathers(graph: Graph, labellings: Labellings, item_bytes: int) -> Gathers:
 
 
 @kernel
-def _settle(
+def _bellman_ford(
     distances: Row,
     first: Indices,
     targets: Indices,
@@ -102,11 +101,11 @@ def _settle(
     first_word: NDArray[np.int64],
     words: NDArray[np.uint32],
 ) -> None:
-    """Sweep until no edge has news to carry. News never goes back along the edge that brought it."""
+    """Relax pending edges until no distance falls. A fall cannot help the row that caused it."""
     rows = len(distances)
-    has_news = np.zeros(len(targets), np.bool_)
+    pending = np.zeros(len(targets), np.bool_)
     for edge in range(first[1]):
-        has_news[edge] = True
+        pending[edge] = True
     lined_up = np.empty_like(distances[0])
     busy = outwards = True
     while busy:
@@ -114,16 +113,16 @@ def _settle(
         for step in range(rows):
             row = step if outwards else rows - 1 - step
             for edge in range(first[row], first[row + 1]):
-                if not has_news[edge]:
+                if not pending[edge]:
                     continue
-                has_news[edge], busy = False, True
+                pending[edge], busy = False, True
                 source, target, shuffle = distances[row], targets[edge], shuffles[edge]
                 if word_bytes[shuffle]:
                     _line_up(source, lined_up, word_bytes[shuffle], words[first_word[shuffle] :])
                     source = lined_up
                 if _relax(source, distances[target]):
                     for onward in range(first[target], first[target + 1]):
-                        has_news[onward] |= targets[onward] != row
+                        pending[onward] |= targets[onward] != row
         outwards = not outwards
 
 

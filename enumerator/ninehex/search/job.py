@@ -9,7 +9,7 @@ import pyarrow as pa
 from enumerator.jsontype import Json
 from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.reading import HEXAGONS, Reading
-from enumerator.ninehex.query.tablebase import KIND, STARTS_A_GROUP
+from enumerator.ninehex.query.tablebase import KIND, STARTS_PER_GROUP
 from enumerator.ninehex.search import packing, starts, verdict
 from enumerator.ninehex.search.distances import goal_graph, reached, search, search_bytes
 from enumerator.runner.job import DoneShard, Job, Output
@@ -51,7 +51,7 @@ class NineHexJob(Job):
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
         done = list(shards)
         outcomes = np.array([shard.read("outcomes")["outcome"].to_numpy() for shard in done])
-        options = {**verdict.PARQUET_OPTIONS, "row_group_size": STARTS_A_GROUP}
+        options = {**verdict.PARQUET_OPTIONS, "row_group_size": STARTS_PER_GROUP}
         output.write("starts", verdict.starts_table(outcomes), **options)
         output.write("arrangements", verdict.arrangements_table(outcomes), **options)
         return {

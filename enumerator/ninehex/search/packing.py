@@ -17,7 +17,7 @@ from enumerator.ninehex.search.distances import Row, Table
 
 # A query reads whole row groups, so they are small.
 _GROUP_BYTES = 1 << 16
-_GROUPS_A_BATCH = 64
+_GROUPS_PER_BATCH = 64
 
 
 def parquet_options(table: Table) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def position_batches(table: Table, removed: int) -> Iterator[pa.Table]:
     """The rows in order of silhouette, so that row-group statistics can find one."""
     words = table.graph.words
     order = np.lexsort((words[:, 0], words[:, 1]))
-    batch = _group_rows(table) * _GROUPS_A_BATCH
+    batch = _group_rows(table) * _GROUPS_PER_BATCH
     for first in range(0, len(order), batch):
         rows = order[first : first + batch]
         packed = np.zeros((len(rows), _row_bytes(table)), np.uint8)

@@ -4,47 +4,24 @@ An outcome is a number of moves, or BLOCKED, or UNSOLVABLE. Arrays run over arra
 """
 
 from functools import cache
-from itertools import product
-from math import factorial, perm
-from typing import TYPE_CHECKING, Any
+from math import perm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator.ninehex.model.arrangements import ARRANGEMENTS, arrangement_numbers, arrangements
 from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.labellings import Labellings
+from enumerator.ninehex.model.patterns import EMPTY, patterns, silhouette_of
+from enumerator.ninehex.model.patterns import Pattern as Pattern
 from enumerator.ninehex.model.reading import HEXAGONS, Reading
-
-if TYPE_CHECKING:
-    from enumerator.ninehex.search.distances import Table
+from enumerator.ninehex.search.distances import Table
 
 Outcomes = NDArray[np.int16]
-# The cut in each of the nine spaces, or EMPTY.
-Pattern = tuple[int, ...]
 
-ARRANGEMENTS = factorial(9)
 UNSOLVABLE, BLOCKED = -1, -2
 STATUSES = ("solvable", "unsolvable", "blocked")
-EMPTY = 3
-
-
-@cache
-def arrangements() -> NDArray[np.uint8]:
-    """Row s holds the hexagon in space s + 1."""
-    orders = np.ones((1, 1), np.uint8)
-    for size in range(2, 10):
-        heads = np.repeat(np.arange(1, size + 1, dtype=np.uint8), orders.shape[1])
-        tails = np.tile(orders, size)
-        orders = np.vstack([heads, tails + (tails >= heads)])
-    return orders
-
-
-@cache
-def arrangement_numbers() -> NDArray[np.int32]:
-    numbers = np.zeros(ARRANGEMENTS, np.int32)
-    for digits in arrangements():
-        numbers = numbers * np.int32(10) + digits
-    return numbers
 
 
 def status_codes(outcomes: Outcomes) -> NDArray[np.int8]:
@@ -52,17 +29,7 @@ def status_codes(outcomes: Outcomes) -> NDArray[np.int8]:
     return np.maximum(-outcomes, 0).astype(np.int8)
 
 
-def patterns(cuts: list[int]) -> list[Pattern]:
-    """Every way to lay eight hexagons with these cuts in the nine spaces."""
-    return _patterns_by_cuts()[tuple(sorted(cuts))]
-
-
-def silhouette_of(geometry: Geometry, pattern: Pattern) -> int:
-    hexagons = _hexagon_bits(geometry)
-    return sum([hexagons[space][cut] for space, cut in enumerate(pattern)])
-
-
-def outcomes(reading: Reading, removed: int, table: "Table") -> Outcomes:
+def outcomes(reading: Reading, removed: int, table: Table) -> Outcomes:
     geometry = geometry_of(reading.box, reading.rest)
     cuts = {hexagon: reading.facing(hexagon) % 3 for hexagon in HEXAGONS if hexagon != removed}
     layouts = patterns(list(cuts.values()))
@@ -119,21 +86,3 @@ def _spaces() -> NDArray[np.uint8]:
     for space, hexagons in enumerate(arrangements()):
         spaces[hexagons - 1, np.arange(ARRANGEMENTS)] = space
     return spaces
-
-
-@cache
-def _patterns_by_cuts() -> dict[tuple[int, ...], list[Pattern]]:
-    found: dict[tuple[int, ...], list[Pattern]] = {}
-    for cuts in product(range(3), repeat=8):
-        found.setdefault(tuple(sorted(cuts)), []).extend((*cuts[:at], EMPTY, *cuts[at:]) for at in range(9))
-    return found
-
-
-@cache
-def _hexagon_bits(geometry: Geometry) -> list[list[int]]:
-    """By space and cut, the two placements of a whole hexagon; nothing for EMPTY."""
-    return [
-        [1 << geometry.in_space(space, cut) | 1 << geometry.in_space(space, cut + 3) for cut in range(3)]
-        + [0]
-        for space in HEXAGONS
-    ]

@@ -18,6 +18,7 @@ from enumerator.ninehex.census.clues import fits_clues
 from enumerator.ninehex.model.covers import COVERS, cover_at, images
 from enumerator.ninehex.model.geometry import geometry_of
 from enumerator.ninehex.model.labellings import Labellings
+from enumerator.ninehex.model.patterns import patterns, silhouette_of
 from enumerator.ninehex.model.reading import HEXAGONS, Box, Cover, Reading, cover_text, parse_cover
 from enumerator.ninehex.model.silhouettes import explore
 from enumerator.ninehex.search import starts, verdict
@@ -74,7 +75,7 @@ class SweepJob(Job):
         geometry = geometry_of(self.box, self.rest)
         needs = []
         for cuts in combinations_with_replacement(range(3), 8):
-            seeds = [starts.silhouette_of(geometry, pattern) for pattern in starts.patterns(list(cuts))]
+            seeds = [silhouette_of(geometry, pattern) for pattern in patterns(list(cuts))]
             cover = (*(cut + 3 * (index % 2) for index, cut in enumerate(cuts)), 0)
             needs.append(search_bytes(explore(geometry, seeds), Labellings(cover, 9)))
         return WORKER_BYTES + max(needs)

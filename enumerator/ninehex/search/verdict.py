@@ -6,15 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from enumerator.ninehex.search.starts import (
-    ARRANGEMENTS,
-    BLOCKED,
-    STATUSES,
-    UNSOLVABLE,
-    Outcomes,
-    arrangement_numbers,
-    status_codes,
-)
+from enumerator.ninehex.model.arrangements import ARRANGEMENTS, arrangement_numbers
+from enumerator.ninehex.search.starts import BLOCKED, STATUSES, UNSOLVABLE, Outcomes, status_codes
 
 _EXAMPLES = 10
 

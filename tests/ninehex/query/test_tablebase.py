@@ -46,12 +46,12 @@ def test_solutions_replay_move_by_move_to_the_goal(tables):
         assert (solution.status, len(solution.moves)) == (row["status"], row["moves"] or 0)
         for move in solution.moves:
             position = position.play(str(move))
-        assert (position == goal(tables._reading, row["removed"])) == (row["status"] == "solvable")
+        assert (position == goal(tables.reading, row["removed"])) == (row["status"] == "solvable")
 
 
 def test_mid_game_answers_agree_with_a_plain_search(parallel_db):
     tables = open_tablebase(parallel_db)
-    plain = breadth_first(tables._reading, 5)
+    plain = breadth_first(tables.reading, 5)
     for position in random.Random(2).sample(list(plain), 200):
         assert tables.distance(tables.position(str(position))) == plain[position]
         closer = [move for move in position.moves() if plain[position.play(move)] < plain[position]]

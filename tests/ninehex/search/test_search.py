@@ -61,8 +61,8 @@ def test_the_reference_figures(known):
 def test_the_kernel_agrees_with_a_plain_search(reading, removed):
     plain = breadth_first(reading, removed)
     table = search(reading, removed)
-    rows = table.graph.rows_of([position._silhouette for position in plain])
-    columns = [table.labellings.column(position._silhouette, position._numbered) for position in plain]
+    rows = table.graph.rows_of([position.silhouette for position in plain])
+    columns = [table.labellings.column(position.silhouette, position.numbered) for position in plain]
     assert table.distances[rows, columns].tolist() == list(plain.values())
     assert reached(table) == len(plain)
 
