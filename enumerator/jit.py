@@ -1,28 +1,17 @@
-"""Compiles kernels with Numba, through a cache that cannot go stale or be raced for.
+"""Compiles kernels with Numba."""
 
-Numba notices a change only in a kernel's own file. So each module's cache folder is named after
-its source and the sources of the kernels that it imports by name, and is filled under a lock.
-"""
-
-import fcntl
-import hashlib
-import os
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from enumerator.jit_cache import KernelCache
 
-_compiling = False
-_compile_seconds = 0.0
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
@@ -35,50 +24,36 @@ def inlined(function: Function) -> Function:
     return _compiled(function, inline="always")
 
 
-def work_seconds() -> float:
-    """A CPU clock for this process that stands still while kernels compile or load."""
-    return time.process_time() - _compile_seconds
-
-
 def _compiled(function: Function, inline: str) -> Function:
-    folder = _cache_folder(function.__module__)
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(function, cache=True, nogil=True, error_model="numpy", inline=inline)
-    finally:
-        numba.config.CACHE_DIR = users_folder
-    if isinstance(dispatcher, Dispatcher):
-        dispatcher.compile = _sole_compiler(folder)(dispatcher.compile)  # type: ignore[method-assign]
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", inline=inline)
+    if isinstance(dispatcher, Dispatcher):  # not so under NUMBA_DISABLE_JIT
+        dispatcher._cache = KernelCache(dispatcher)  # type: ignore[attr-defined]
     return cast(Function, dispatcher)
 
 
-@contextmanager
-def _sole_compiler(folder: Path) -> Iterator[None]:
-    global _compiling, _compile_seconds
-    if _compiling:
-        yield
-        return
-    began, _compiling = time.process_time(), True
-    try:
-        with ExitStack() as held:
-            # Where the folder cannot be written, Numba caches elsewhere.
-            with suppress(OSError):
-                fcntl.flock(held.enter_context((folder / "lock").open("w")), fcntl.LOCK_EX)
-            yield
-    finally:
-        _compiling = False
-        _compile_seconds += time.process_time() - began
+class _CompileTimer(event.Listener):  # type: ignore[misc]
+    """Sums the CPU time for which Numba's compiler lock, which is re-entrant, is held."""
+
+    seconds, _depth, _began = 0.0, 0, 0.0
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._began = time.process_time()
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self.seconds += time.process_time() - self._began
 
 
-@cache
-def _cache_folder(module_name: str) -> Path:
-    module = sys.modules[module_name]
-    homes = {value.__module__ for value in vars(module).values() if isinstance(value, Dispatcher)}
-    digest = hashlib.sha256(Path(__file__).read_bytes() + Path(module.__file__ or "").read_bytes())
-    for home in sorted(homes - {module_name}):
-        digest.update(_cache_folder(home).name.encode())
-    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return root / "hexhaust" / f"{module_name}-{digest.hexdigest()[:16]}"
+_timer = _CompileTimer()
+event.register("numba:compiler_lock", _timer)
+
+
+def work_seconds() -> float:
+    """A CPU clock for this process that stands still while kernels compile or load."""
+    return time.process_time() - _timer.seconds
 
 
 def _bit_counter(emit: Callable[[Any, Any, Any], Any]) -> Callable[[Any], int]:
