@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from enumerator.api.ninehex import Move, Position, Solution, Tablebase, open_tablebase
     from enumerator.api.polyhex import PolyhexPuzzle, Tiling, TilingCount
 
+__version__ = "0.2.0"
+
 __all__ = [
     "HexhaustError",
     "InputError",

@@ -1,17 +1,29 @@
 """Reads the small text files that people write, however their editor saved them."""
 
-import codecs
-import tomllib
+import re
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from enumerator.errors import InputError
+from enumerator.jsontype import Json
 
 MAX_BYTES = 1_000_000
+MAX_NESTING = 32
+MAX_DIGITS = 100
+
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+# The parser's time and memory grow with the square of a key's parts, so this is looked for first.
+_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY_PART}\.){{{MAX_NESTING},}}+{_KEY_PART}[=\]]", re.MULTILINE)
+_TOO_DEEP = f"nests keys or lists deeper than the limit of {MAX_NESTING} levels"
+_TOO_LONG = f"has a number longer than the limit of {MAX_DIGITS} digits"
 
 
 def read_text(path: Path) -> str:
     """The file's text, without a BOM and with LF line ends. Raises InputError."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -19,22 +31,35 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        # What Windows editors call ANSI.
-        text = raw.decode("cp1252", errors="replace")
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub("\r\n?", "\n", text)
 
 
-def parse_toml(text: str, source: str) -> dict[str, Any]:
+def parse_toml(text: str, source: str) -> Json:
     """Raises InputError that names `source`, the line and the cause."""
+    # TOML refuses the no-break spaces that come with pasted text, though their meaning is plain.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
+    if _DEEP_KEY.search(text):
+        raise InputError(f"{source} {_TOO_DEEP}.")
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        table = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise InputError(f"{source} is not valid TOML: {error}.") from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{source} has a list nested too deeply or a number too long to read.") from None
+    except RecursionError:
+        raise InputError(f"{source} {_TOO_DEEP}.") from None
+    except ValueError:
+        raise InputError(f"{source} {_TOO_LONG}.") from None
+    _check_limits(table, source, depth=0)
+    return table
+
+
+def _check_limits(value: Any, source: str, depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"{source} {_TOO_DEEP}.")
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_limits(item, source, depth + 1)
+    elif isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+        raise InputError(f"{source} {_TOO_LONG}.")
