@@ -1,8 +1,6 @@
 """The grid of hexagons that stand on a point, and its twelve symmetries.
 
-cell       axial coordinates (q, r): east is (1, 0) and south-east is (0, 1)
-symmetry   a reflection or none, then some sixths of a turn, about the cell (0, 0)
-normal     a set of cells, sorted, and shifted so that the first is (0, 0)
+Cells have axial coordinates (q, r): east is (1, 0) and south-east is (0, 1).
 """
 
 from collections.abc import Iterable
@@ -42,6 +40,7 @@ def shifted(cells: Iterable[Cell], by: Cell) -> Shape:
 
 
 def normal(cells: Iterable[Cell]) -> Shape:
+    """The cells, sorted, and shifted so that the first is (0, 0)."""
     ordered = sorted(cells)
     return shifted(ordered, (-ordered[0][0], -ordered[0][1]))
 
@@ -83,6 +82,11 @@ def parts(cells: Iterable[Cell]) -> list[frozenset[Cell]]:
             part.extend(touching)
         found.append(frozenset(part))
     return found
+
+
+def column(cell: Cell) -> int:
+    """How far east a cell lies, in half cells."""
+    return 2 * cell[0] + cell[1]
 
 
 def centre(cell: Cell) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Regions typed as a honeycomb looks: marks two columns apart, each row shifted by one.
+"""Cells typed as a honeycomb looks: marks two columns apart, each row shifted by one.
 
  # # #
 # # . #
@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from enumerator.errors import InputError
-from enumerator.grid import Cell
-from enumerator.polyhex.model.regions import check_size, column
+from enumerator.grid import Cell, column
 
 GAPS = ".-_\N{MIDDLE DOT}"
 
@@ -26,17 +25,12 @@ class PictureError(InputError):
 def marks_of_picture(text: str) -> dict[Cell, str]:
     """Each cell and its mark. The top row has r = 0, and the least q is 0. Raises InputError."""
     lines = text.split("\n")
-    check_size(sum(not mark.isspace() and mark not in GAPS for mark in text))
     _refuse_unclear_tabs(lines)
     marks = _read_rows([line.expandtabs() for line in lines])
     if not marks:
         raise PictureError("The picture has no cells. Mark them with # or a letter; a dot is a gap.")
     left, top = min(q for q, _ in marks), min(r for _, r in marks)
     return {(q - left, r - top): mark for (q, r), mark in marks.items()}
-
-
-def cells_of_picture(text: str) -> frozenset[Cell]:
-    return frozenset(marks_of_picture(text))
 
 
 def picture_of(cells: Iterable[Cell]) -> str:

@@ -30,8 +30,8 @@ def solve(
     Exits with 1 if the time runs out first, since that is no answer.
     """
     from enumerator.draw.polyhex_svg import tiling_svg
-    from enumerator.polyhex.files.puzzle_file import load_puzzle
     from enumerator.polyhex.find.finding import find_tiling
+    from enumerator.polyhex.load import load_puzzle
 
     loaded = load_puzzle(puzzle)
     if svg:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from enumerator.draw.palette import COLOURS, ORDER_COLOURS
-from enumerator.grid import Cell, neighbours
+from enumerator.grid import Cell, column, neighbours
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.polyhex.model.regions import column
 
 WIDEST_GAP = 8
 

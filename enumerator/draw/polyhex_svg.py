@@ -8,7 +8,7 @@ from enumerator.draw.svg import box_round, document, element, middle, outline, t
 from enumerator.grid import Cell
 from enumerator.polyhex.model.puzzle import Placed, Puzzle
 
-PIXELS_A_UNIT = 2
+PIXELS_PER_UNIT = 2
 
 
 def tiling_svg(tiling: Iterable[Placed], title: str = "") -> str:
@@ -24,7 +24,7 @@ def tiling_svg(tiling: Iterable[Placed], title: str = "") -> str:
         element("g", *shapes, stroke=INK, stroke_linejoin="round"),
         element("g", *names, fill=INK, font_size=6, text_anchor="middle"),
         title=title,
-        scale=PIXELS_A_UNIT,
+        scale=PIXELS_PER_UNIT,
     )
 
 
@@ -47,5 +47,5 @@ def puzzle_svg(puzzle: Puzzle) -> str:
         element("path", d=honeycomb, fill="none", stroke=PAPER, stroke_width=0.5),
         area(puzzle.region, fill="none", stroke=INK, stroke_linejoin="round"),
         title=puzzle.name,
-        scale=PIXELS_A_UNIT,
+        scale=PIXELS_PER_UNIT,
     )

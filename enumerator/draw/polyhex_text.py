@@ -9,10 +9,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from enumerator.draw.polyhex_layout import colours, gathered, gathered_tiling, label
-from enumerator.grid import DIRECTIONS, Cell
+from enumerator.grid import DIRECTIONS, Cell, column
 from enumerator.honeycomb import picture_of
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.polyhex.model.regions import column
 
 # Each character and its colour, if it has one, by line and column.
 Canvas = dict[int, dict[int, tuple[str, str]]]

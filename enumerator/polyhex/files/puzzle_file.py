@@ -10,11 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 from enumerator.errors import InputError
 from enumerator.grid import Cell
-from enumerator.honeycomb import PictureError, marks_of_picture
+from enumerator.honeycomb import GAPS, PictureError, marks_of_picture
 from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.model.pieces import MAX_ORDER, piece_named, pieces_of_order, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Piece, Puzzle, Zone
-from enumerator.polyhex.model.regions import Region, shape_named, side_by_side
+from enumerator.polyhex.model.regions import Region, check_size, shape_named, side_by_side
 from enumerator.textfile import parse_toml, read_text
 
 MAX_PIECES = 5_000
@@ -46,6 +46,12 @@ def load_puzzle(file_or_name: str | os.PathLike[str]) -> Puzzle:
     from enumerator.polyhex.booklet.catalogue import puzzle_named
 
     return puzzle_named(str(file_or_name))
+
+
+def read_puzzle(path: Path) -> Puzzle:
+    """The puzzle in a file, named after the file unless it has a name. Raises InputError."""
+    puzzle = parse_puzzle(read_text(path), str(path))
+    return replace(puzzle, name=puzzle.name or path.stem)
 
 
 def parse_puzzle(text: str, source: str = "puzzle") -> Puzzle:
@@ -149,6 +155,7 @@ def _layout(keys: TomlTable) -> Layout:
 def _marks(keys: TomlTable) -> dict[Cell, str]:
     picture = "\n".join(keys.several("picture", str))
     try:
+        check_size(sum(not mark.isspace() and mark not in GAPS for mark in picture))
         marks = marks_of_picture(picture)
     except InputError as error:
         # TOML drops a line end that comes straight after the opening quotes.

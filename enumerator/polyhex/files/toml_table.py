@@ -17,7 +17,7 @@ KINDS = {int: "a whole number", str: "text in quotes", bool: "true or false"}
 
 
 class TomlTable:
-    """TomlTable are read in any letter case. `text` is the file, if any, and the table begins at `start`."""
+    """Keys are read in any letter case. `text` is the file, if any, and the table begins at `start`."""
 
     def __init__(
         self, table: Mapping[str, Any], known: Sequence[str], source: str, text: str = "", start: int = 0

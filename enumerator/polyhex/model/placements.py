@@ -1,8 +1,4 @@
-"""Every way to lay one piece of a puzzle in its region, as arrays.
-
-kind        a piece and its identical copies
-placement   one kind on certain cells, allowed by `flip`, `apart` and the zones
-"""
+"""Every way to lay one piece of a puzzle in its region, as arrays. This is all that a solver sees."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.grid import DIRECTIONS, Cell, Shape, neighbours, orientations, parts
+from enumerator.grid import DIRECTIONS, Cell, Shape, neighbours, orientations, parts, self_maps
 from enumerator.polyhex.model.puzzle import Piece, Placed, Puzzle
 
 Ints = NDArray[np.int32]
@@ -28,8 +24,12 @@ class Placements:
 
     cells: tuple[Cell, ...]
     adjacent: Ints  # [cell, direction]: the neighbour, or NONE at an edge
+    zone: Ints  # [cell]: its zone, or NONE; no placement crosses from one to another
+    symmetries: Ints  # [symmetry, cell]: the cell's image; the identity comes first
     kinds: tuple[Piece, ...]
     copies: Ints  # [kind]
+    required: Flags  # [kind]: a tiling uses every copy
+    unlimited: Flags  # [kind]: it has more copies than a tiling could run out of
     apart: Flags  # [kind]: two placements of such kinds may not touch
     kind: Ints  # [placement], ascending
     covered: Ints  # [placement, largest order]: its cells, ascending, then NONE
@@ -62,8 +62,32 @@ def placements(puzzle: Puzzle) -> Placements:
     allowed = ~(apart[kind] & at_edge[covered].any(axis=1))
     if puzzle.zones:
         allowed &= _within_zones(puzzle, cells, kinds, kind, covered)
-    counts = np.array(list(copies.values()), np.int32)
-    return Placements(cells, adjacent, kinds, counts, apart, kind[allowed], covered[allowed])
+    zone_of = {cell: index for index, zone in enumerate(puzzle.zones) for cell in zone.cells}
+    # A set, because a straight row of cells has reflections that move nothing.
+    images = {tuple(number[image[cell]] for cell in cells) for image in symmetries(puzzle)}
+    return Placements(
+        cells=cells,
+        adjacent=adjacent,
+        zone=np.array([zone_of.get(cell, NONE) for cell in cells], np.int32),
+        symmetries=np.array(sorted(images), np.int32),
+        kinds=kinds,
+        copies=np.array(list(copies.values()), np.int32),
+        required=np.full(len(kinds), puzzle.use == "all"),
+        unlimited=np.zeros(len(kinds), np.bool_),
+        apart=apart,
+        kind=kind[allowed],
+        covered=covered[allowed],
+    )
+
+
+def symmetries(puzzle: Puzzle) -> list[dict[Cell, Cell]]:
+    """Where each symmetry of the region and its zones sends each cell."""
+    zones = {(zone.cells & puzzle.region, zone.pieces) for zone in puzzle.zones}
+    return [
+        image
+        for image in self_maps(puzzle.region, puzzle.flip).values()
+        if zones == {(frozenset(image[cell] for cell in cells), pieces) for cells, pieces in zones}
+    ]
 
 
 def area_mismatch(puzzle: Puzzle) -> str | None:

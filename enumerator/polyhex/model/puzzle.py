@@ -1,10 +1,4 @@
-"""What a polyhex puzzle is. Every solver takes a Puzzle, and a tiling comes back as Placed pieces.
-
-order      the number of cells in a piece
-region     the cells to cover
-tiling     placed pieces that cover each cell of the region once
-distinct   counted up to the symmetries of the region and its zones; only rotations unless pieces flip
-"""
+"""What a polyhex puzzle is. Every solver takes a Puzzle, and a tiling comes back as Placed pieces."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple

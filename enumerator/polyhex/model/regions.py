@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from enumerator.errors import InputError
 from enumerator.grid import Cell, shifted
+from enumerator.grid import column as column
 
 Region = frozenset[Cell]
 
@@ -75,11 +76,6 @@ def side_by_side(regions: Iterable[Region]) -> list[Region]:
         placed.append(region)
         check_size(sum(map(len, placed)))
     return placed
-
-
-def column(cell: Cell) -> int:
-    """How far east a cell lies, in half cells."""
-    return 2 * cell[0] + cell[1]
 
 
 def check_size(cells: int) -> None:

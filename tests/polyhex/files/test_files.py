@@ -3,7 +3,10 @@ import codecs
 import pytest
 
 from enumerator.errors import InputError
-from enumerator.polyhex.files.puzzle_file import load_puzzle, parse_puzzle, puzzle_from_keys, puzzle_text
+from enumerator.polyhex.files.identity import identity
+from enumerator.polyhex.files.puzzle_file import parse_puzzle, puzzle_from_keys
+from enumerator.polyhex.files.writer import puzzle_text
+from enumerator.polyhex.load import load_puzzle
 
 CLEAN = '''\
 orders = [1, 2]
@@ -136,6 +139,27 @@ def test_every_key_is_read_and_written_back():
     assert puzzle.zones == (({(0, 0), (1, 0), (0, 1)}, {"A3", "I3", "V3"}), ({(4, 0)}, {"H1"}))
     again = parse_puzzle(puzzle_text(puzzle))
     assert (again, again.name) == (puzzle, puzzle.name)
+
+
+def test_the_identity_of_a_puzzle_is_what_the_first_release_stored():
+    stored = """\
+name = ""
+pieces = ["H1", "I2", "A3", "I3", "V3"]
+cells = [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1], [3, 1], [4, 0]]
+use = "some"
+flip = false
+apart = [1]
+fewest = true
+
+[[zones]]
+pieces = ["A3", "I3", "V3"]
+cells = [[0, 0], [0, 1], [1, 0]]
+
+[[zones]]
+pieces = ["H1"]
+cells = [[4, 0]]
+"""
+    assert identity(parse_puzzle(ZONED)) == stored
 
 
 def test_a_missing_file_is_not_taken_for_a_catalogue_name():

@@ -4,10 +4,14 @@ from hypothesis import strategies as st
 
 from enumerator.errors import InputError
 from enumerator.grid import normal, parts, self_maps
-from enumerator.honeycomb import cells_of_picture, picture_of
+from enumerator.honeycomb import marks_of_picture, picture_of
 from enumerator.polyhex.model.regions import hexagon, shape_named, side_by_side, triangle
 
 CELLS = st.frozensets(st.tuples(st.integers(-6, 6), st.integers(-6, 6)), min_size=1, max_size=30)
+
+
+def cells_of_picture(text):
+    return frozenset(marks_of_picture(text))
 
 
 @pytest.mark.parametrize(

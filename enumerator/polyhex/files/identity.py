@@ -1,0 +1,23 @@
+"""The text by which stored runs know their puzzle.
+
+It is a puzzle file. Its digest names a run's folder, so its bytes must never change, and no library's
+choice of layout may decide them.
+"""
+
+import json
+from dataclasses import replace
+
+from enumerator.jsontype import Json
+from enumerator.polyhex.files.writer import keys_of
+from enumerator.polyhex.model.puzzle import Puzzle
+
+
+def identity(puzzle: Puzzle) -> str:
+    """The same for equal puzzles, whatever they are called."""
+    keys = keys_of(replace(puzzle, name=""))
+    zones = keys.pop("zones", [])
+    return "\n[[zones]]\n".join(map(_lines, [keys, *zones]))
+
+
+def _lines(table: Json) -> str:
+    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
