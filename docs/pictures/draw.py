@@ -7,10 +7,9 @@ from enumerator import PolyhexPuzzle, open_tablebase
 from enumerator.draw.chart import chart_svg
 from enumerator.draw.ninehex_svg import animation_svg, position_svg
 from enumerator.draw.polyhex_svg import tiling_svg
-from enumerator.grid import shifted
+from enumerator.grid import column, shifted
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.polyhex.model.regions import column
 
 PAGE_COLUMNS = 100
 

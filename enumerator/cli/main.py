@@ -1,15 +1,22 @@
 """Gathers the commands, and turns failures into a sentence and an exit code."""
 
+import io
 import os
 import sys
+from types import ModuleType
+from typing import Annotated
 
 import typer
 
+from enumerator import __version__
 from enumerator.cli import (
     booklet,
     game,
     ninehex,
+    ninehex_draw,
     ninehex_query,
+    ninehex_sweep,
+    ninehex_verdict,
     polyhex_count,
     polyhex_solve,
     runs,
@@ -18,27 +25,68 @@ from enumerator.cli import (
 )
 from enumerator.errors import HexhaustError, InputError
 
+_NINEHEX = (ninehex, ninehex_sweep, ninehex_verdict, ninehex_query, ninehex_draw)
+_POLYHEX = (polyhex_solve, polyhex_count, booklet)
 
-def _group(summary: str, *members: typer.Typer) -> typer.Typer:
-    group = typer.Typer(help=summary, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
-    for member in members:
-        group.add_typer(member)
+
+def _group(summary: str, *modules: ModuleType) -> typer.Typer:
+    group = typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in modules:
+        group.add_typer(module.app)
     return group
 
 
-app = _group("Exhaustive solvers for Nine-Hex and Hexnut.", runs.app, sql.app, serve.app)
-app.add_typer(_group("The sliding puzzle of 1923.", ninehex.app, ninehex_query.app), name="ninehex")
-app.add_typer(_group("Polyhex tilings.", polyhex_solve.app, polyhex_count.app, booklet.app), name="polyhex")
-app.add_typer(_group("The four games.", game.app), name="game")
+app = _group("Exhaustive solvers for Nine-Hex and Hexnut.", runs, sql, serve)
+app.add_typer(_group("The sliding puzzle of 1923.", *_NINEHEX), name="ninehex")
+app.add_typer(_group("Polyhex tilings.", *_POLYHEX), name="polyhex")
+app.add_typer(_group("The four games.", game), name="game")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"hexhaust {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
     # Before NumPy loads: nothing here multiplies matrices, and idle BLAS threads slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        sys.exit("Error: standard output is closed.")
+    # A name or a value may hold characters that the terminal's encoding lacks.
+    sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        typer.main.get_command(app)(prog_name="hexhaust")
+        try:
+            typer.main.get_command(app)(prog_name="hexhaust")
+        finally:
+            _flush_output()
+    except BrokenPipeError:
+        sys.exit(1)
     except (HexhaustError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     except MemoryError:
         sys.exit("Error: this machine ran out of memory.")
+
+
+def _flush_output() -> None:
+    """Left until Python exits, a full disk or a closed pipe would be reported in Python's words."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -7,15 +7,11 @@ from typing import Annotated
 
 import typer
 
-from enumerator.cli import ninehex_draw, ninehex_sweep, ninehex_verdict
 from enumerator.cli.common import DEFAULT_DATABASE, AsJson, Db, save, show
 from enumerator.cli.start import Remove, Start
 from enumerator.errors import InputError
 
 app = typer.Typer()
-
-for command in (ninehex_verdict, ninehex_draw, ninehex_sweep):
-    app.add_typer(command.app)
 
 
 @app.command()

@@ -40,7 +40,7 @@ def count(
     as_json: AsJson = False,
 ) -> None:
     """Count the tilings exactly: all of them, and up to the region's symmetries."""
-    from enumerator.polyhex.files.puzzle_file import load_puzzle
+    from enumerator.polyhex.load import load_puzzle
 
     loaded = load_puzzle(puzzle)
     from enumerator.polyhex.count.launch import Request, run_count
@@ -63,7 +63,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """List the distinct tilings into Parquet."""
-    from enumerator.polyhex.files.puzzle_file import load_puzzle
+    from enumerator.polyhex.load import load_puzzle
 
     loaded = load_puzzle(puzzle)
     from enumerator.polyhex.count.launch import Request, run_listing
@@ -82,7 +82,7 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
-    from enumerator.polyhex.files.puzzle_file import load_puzzle
+    from enumerator.polyhex.load import load_puzzle
 
     loaded = load_puzzle(puzzle)
     from enumerator.polyhex.count import wording
@@ -106,7 +106,7 @@ def tilings(
     from enumerator.draw.polyhex_svg import tiling_svg
     from enumerator.draw.polyhex_text import tiling_text
     from enumerator.polyhex.count.stored import read_tilings, run_of
-    from enumerator.polyhex.files.puzzle_file import load_puzzle
+    from enumerator.polyhex.load import load_puzzle
 
     loaded = load_puzzle(puzzle)
     if svg:

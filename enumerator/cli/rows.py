@@ -3,11 +3,12 @@
 import csv
 import json
 import math
-import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 from typing import Any, TextIO
+
+from enumerator.cli.tables import printable, table_text
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -28,7 +29,7 @@ def write_json(columns: list[str], rows: Rows, file: TextIO) -> None:
 def write_csv(columns: list[str], rows: Rows, file: TextIO) -> None:
     def cell(value: Any) -> str:
         if isinstance(value, str):
-            text = _printable(value) if file.isatty() else value
+            text = printable(value) if file.isatty() else value
             return f"'{text}" if value.startswith(_FORMULA_STARTS) else text
         return "" if value is None else _text(value)
 
@@ -39,16 +40,10 @@ def write_csv(columns: list[str], rows: Rows, file: TextIO) -> None:
 
 def write_table(columns: list[str], rows: Rows, file: TextIO) -> None:
     shown = list(islice(rows, TABLE_ROWS))
-    cells = [[_printable(_text(value)) for value in row] for row in [columns, *shown]]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    aligners = [
-        str.rjust if any(isinstance(row[place], int | float | Decimal) for row in shown) else str.ljust
-        for place in range(len(columns))
-    ]
-    cells.insert(1, ["-" * width for width in widths])
-    for line in cells:
-        aligned = (align(cell, width) for align, cell, width in zip(aligners, line, widths, strict=True))
-        print("  ".join(aligned).rstrip(), file=file)
+    numeric = {
+        at for row in shown for at, value in enumerate(row) if isinstance(value, int | float | Decimal)
+    }
+    print(table_text(columns, ([_text(value) for value in row] for row in shown), numeric), file=file)
     if next(rows, None) is not None:
         print(f"(the first {TABLE_ROWS:,} rows; --csv or --json gives them all)", file=file)
     else:
@@ -88,10 +83,3 @@ def _text(value: Any) -> str:
     if isinstance(value, bool | list | tuple | dict):
         return json.dumps(_plain(value))
     return value.hex() if isinstance(value, bytes) else str(value)
-
-
-def _printable(text: str) -> str:
-    """Control characters could redraw the terminal, so they are spelt out."""
-    if text.isprintable():
-        return text
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c)[0] == "C" else c for c in text)

@@ -10,10 +10,9 @@ from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
 from enumerator.draw.polyhex_text import tiling_text
 from enumerator.games.field import TRAY, WINDOW, Field
 from enumerator.games.hexagons import Hexagons
-from enumerator.grid import Cell, Shape, neighbours
+from enumerator.grid import Cell, Shape, column, neighbours
 from enumerator.polyhex.model.pieces import piece_named
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.polyhex.model.regions import column
 
 # How far from Hex Nut's figure the empty cells are drawn.
 RINGS = 2

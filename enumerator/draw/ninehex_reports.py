@@ -72,12 +72,12 @@ def solution_text(solution: Solution, answer: Json, width: int) -> str:
         for caption, position in zip(captions, solution.positions(), strict=True)
     ]
     legends = [LEGEND, MOVE_LEGEND] if solution.moves else [LEGEND]
-    if solution.moves and solution.start._reading.rest == "free":
+    if solution.moves and solution.start.reading.rest == "free":
         legends.append(
             "5N is across spaces: the middle of the half's long side is at space 5's north corner."
         )
     blocks = ["\n".join(legends), side_by_side(panels, width), "\n".join(_outcome_lines(answer))]
-    return "\n\n".join([*blocks, reading_note(solution.start._reading)])
+    return "\n\n".join([*blocks, reading_note(solution.start.reading)])
 
 
 def referee_text(report: Json, reading: Reading) -> str:

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from enumerator.api.ninehex import Tablebase, open_tablebase
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
 from enumerator.ninehex.model.position import goal, replay
 from enumerator.ninehex.model.reading import CAVEAT
 from enumerator.ninehex.query.answers import position_named
 from enumerator.ninehex.query.contests import Setter
-from enumerator.ninehex.query.tablebase import Tablebase, open_tablebase
 from enumerator.web.shapes import board_json, slide_json
 
 
@@ -78,7 +78,7 @@ def _starts_by_moves(tables: Tablebase) -> dict[int, int]:
 
 
 def _about(tables: Tablebase) -> Json:
-    return {"reading": str(tables._reading), "caveat": CAVEAT, "lengths": list(_starts_by_moves(tables))}
+    return {"reading": str(tables.reading), "caveat": CAVEAT, "lengths": list(_starts_by_moves(tables))}
 
 
 def _view(tables: Tablebase, start: str, removed: int | None) -> Json:
@@ -90,7 +90,7 @@ def _view(tables: Tablebase, start: str, removed: int | None) -> Json:
         "status": solution.status,
         "left": len(solution.moves) if solution.status == "solvable" else None,
         "board": board_json(position),
-        "goal": board_json(goal(tables._reading, position.removed)),
+        "goal": board_json(goal(tables.reading, position.removed)),
         "slides": [
             slide_json(position, move)
             | {"leads_to": str(replay(position, [move])[1]), "best": move in solution.moves[:1]}

@@ -12,7 +12,7 @@ from enumerator.polyhex.model.puzzle import Placed
 
 def board_json(position: Position) -> Json:
     """A half is known by `at`, the number of its placement."""
-    box, spaces = geometry(position), position._reading.box.spaces
+    box, spaces = geometry(position), position.reading.box.spaces
     halves = []
     for half, piece in pieces(position).items():
         facing, point, _, _ = box.placements[half]
@@ -36,7 +36,7 @@ def board_json(position: Position) -> Json:
 
 
 def slide_json(position: Position, move: Move) -> Json:
-    source, target = move._ends
+    source, target = move.ends
     return {
         "text": str(move),
         "from": source,

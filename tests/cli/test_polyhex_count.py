@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from enumerator.polyhex.count.stored import read_tilings, run_of
-from enumerator.polyhex.files.puzzle_file import load_puzzle
+from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.puzzle import Placed
 from tests.command import hexhaust, hexhaust_json

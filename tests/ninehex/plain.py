@@ -15,7 +15,7 @@ def breadth_first(reading, removed):
     distances = {goal(reading, removed): 0}
     queue = list(distances)
     for position in queue:
-        for ends in geometry(position).moves(position._silhouette):
+        for ends in geometry(position).moves(position.silhouette):
             following = after(position, *ends)
             if following not in distances:
                 distances[following] = distances[position] + 1

@@ -7,7 +7,7 @@ import pandas
 import polars
 import pytest
 
-from enumerator.ninehex.query.tablebase import open_tablebase
+from enumerator.api.ninehex import open_tablebase
 from enumerator.polyhex.count.stored import read_tilings
 from enumerator.polyhex.files.puzzle_file import parse_puzzle
 from enumerator.polyhex.model.checker import fault_in

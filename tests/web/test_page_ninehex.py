@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from enumerator.ninehex.query.tablebase import open_tablebase
+from enumerator.api.ninehex import open_tablebase
 from tests.web.conftest import PHONE, on_screen, serving
 
 START = "213456789"

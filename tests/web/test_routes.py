@@ -5,8 +5,8 @@ from threading import Barrier
 
 import pytest
 
+from enumerator.api.ninehex import open_tablebase
 from enumerator.games.match import GAMES, Match
-from enumerator.ninehex.query.tablebase import open_tablebase
 from enumerator.polyhex.files.puzzle_file import parse_puzzle
 from enumerator.polyhex.find.finding import Finding
 from enumerator.polyhex.model.checker import fault_in

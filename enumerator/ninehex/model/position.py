@@ -26,8 +26,6 @@ class Move:
     target: int | str
     ends: tuple[int, int] = field(repr=False)  # as placements
 
-    _ends = property(lambda self: self.ends)
-
     def __str__(self) -> str:
         return f"{self.piece or self.facing}:{self.source}-{self.target}"
 
@@ -41,9 +39,6 @@ class Position:
     silhouette: int
     # The placements of the numbered halves 1 to 9, with -1 for the one removed.
     numbered: tuple[int, ...]
-
-    _reading = property(lambda self: self.reading)
-    _silhouette = property(lambda self: self.silhouette)
 
     def moves(self) -> list[Move]:
         """Every legal move."""

@@ -29,8 +29,6 @@ class Prober:
         self.reading = Reading.from_json(run.inputs)
         self._depths: dict[int, Depths] = {}
 
-    _reading = property(lambda self: self.reading)
-
     @classmethod
     def open(cls, database: str | os.PathLike[str]) -> Self:
         address = os.fspath(database)
@@ -135,6 +133,3 @@ class Prober:
             file = self._run.shard(position.removed - 1).parquet("positions")
             self._depths[position.removed] = Depths(file, self.reading, position.removed)
         return self._depths[position.removed]
-
-
-Tablebase, open_tablebase = Prober, Prober.open

@@ -5,9 +5,9 @@ from html import escape
 from itertools import groupby
 
 from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
+from enumerator.grid import column
 from enumerator.polyhex.booklet.answers import Answer, summary_of, summary_words
 from enumerator.polyhex.booklet.catalogue import SECTIONS, Entry
-from enumerator.polyhex.model.regions import column
 
 PICTURES = "gallery"
 # Each row of pictures shares this many cells' width, and no picture is drawn narrower than the second.

@@ -100,15 +100,13 @@ def test_the_census_agrees_with_a_full_search(reading):
 
 def wins_at_once(position, moved=()):
     """HEXAGONS, straight from its rules."""
-    moves = [move for move in position.moves() if move._ends[0] not in moved]
+    moves = [move for move in position.moves() if move.ends[0] not in moved]
     spaces = [
         (geometry(position).placements[half].space, piece > 0) for half, piece in pieces(position).items()
     ]
     if moved and (not moves or len(set(spaces)) < 16):
         return True
-    return len(moved) < 2 and any(
-        wins_at_once(position.play(move), (*moved, move._ends[1])) for move in moves
-    )
+    return len(moved) < 2 and any(wins_at_once(position.play(move), (*moved, move.ends[1])) for move in moves)
 
 
 def test_the_clues_agree_with_plain_code():

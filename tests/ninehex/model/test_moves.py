@@ -51,9 +51,9 @@ def test_every_move_can_be_undone(reading, seed):
 def test_the_moves_are_those_of_the_polygon_model(reading, seed):
     model = Model(reading.to_json())
     for position in wander(reading, seed):
-        standing = halves(position._silhouette)
+        standing = halves(position.silhouette)
         expected = {(standing[index], to) for index, to in model.moves(standing)}
-        assert set(geometry(position).moves(position._silhouette)) == expected
+        assert set(geometry(position).moves(position.silhouette)) == expected
 
 
 @given(readings, st.integers())
@@ -62,7 +62,7 @@ def test_a_route_is_single_slides_and_an_id_reads_back(reading, seed):
         assert parse_position(reading, str(position)) == position
         for move in position.moves():
             way = route(position, move)
-            assert [way[0], way[-1]] == [geometry(position).placements[end].point for end in move._ends]
+            assert [way[0], way[-1]] == [geometry(position).placements[end].point for end in move.ends]
             assert all((b[0] - a[0], b[1] - a[1]) in CORNERS for a, b in pairwise(way))
 
 

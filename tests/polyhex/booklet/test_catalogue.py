@@ -11,8 +11,8 @@ from enumerator.polyhex.booklet.catalogue import FOLDER, lookup
 from enumerator.polyhex.booklet.challenges import challenges
 from enumerator.polyhex.booklet.publish import most_symmetric
 from enumerator.polyhex.booklet.readings import READINGS
-from enumerator.polyhex.files.puzzle_file import load_puzzle
 from enumerator.polyhex.find.finding import find_tiling
+from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.placements import area_mismatch
 

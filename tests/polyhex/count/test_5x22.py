@@ -6,7 +6,7 @@ from enumerator.deadline import Clock
 from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.estimate import estimate
 from enumerator.polyhex.count.methods import frontier
-from enumerator.polyhex.files.puzzle_file import load_puzzle
+from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.exact_cover import cover_of
 from enumerator.polyhex.model.placements import placements
 from enumerator.resources import shipped
