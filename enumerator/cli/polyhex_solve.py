@@ -3,12 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from enumerator.cli.common import AsJson, save, show
+from enumerator.cli.common import AsJson, save, show, text_file
 from enumerator.errors import InputError
+from enumerator.jsontype import Json
 
 if TYPE_CHECKING:
     from enumerator.polyhex.find.finding import Finding
@@ -16,13 +17,15 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+PuzzleName = Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file or a catalogue name.")]
+
 
 @app.command()
 def solve(
-    puzzle: Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file or a catalogue name.")],
+    puzzle: PuzzleName,
     time_limit: Annotated[float, typer.Option(help="Seconds to search; inf for no limit.")] = 300,
     seed: Annotated[int, typer.Option(min=0, help="Another seed may give another tiling.")] = 0,
-    svg: Annotated[Path | None, typer.Option(help="Also draw the tiling in this file.")] = None,
+    svg: Annotated[Path | None, typer.Option(callback=text_file, help="Also draw it in this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find and draw one tiling, or prove that there is none.
@@ -57,8 +60,8 @@ def wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _as_json(puzzle: "Puzzle", finding: "Finding") -> dict[str, Any]:
-    answer: dict[str, Any] = {"status": finding.status, "seconds": round(finding.seconds, 3)}
+def _as_json(puzzle: "Puzzle", finding: "Finding") -> Json:
+    answer: Json = {"status": finding.status, "seconds": round(finding.seconds, 3)}
     # A null tiling means that there is none, so a search that ran out of time gives no such key.
     if finding.status == "none":
         answer |= {"tiling": None, "reason": finding.reason}

@@ -1,7 +1,5 @@
-"""Reads and writes puzzle files. docs/puzzles.md describes each key."""
+"""Reads puzzle files. docs/puzzles.md describes each key."""
 
-import json
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from enumerator.errors import InputError
 from enumerator.grid import Cell
 from enumerator.honeycomb import GAPS, PictureError, marks_of_picture
+from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.model.pieces import MAX_ORDER, piece_named, pieces_of_order, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Piece, Puzzle, Zone
@@ -18,6 +17,7 @@ from enumerator.polyhex.model.regions import Region, check_size, shape_named, si
 from enumerator.textfile import parse_toml, read_text
 
 MAX_PIECES = 5_000
+puzzle_text = identity
 
 PIECE_KEYS = ("set", "orders", "pieces")
 REGION_KEYS = ("cells", "shape", "picture")
@@ -35,19 +35,6 @@ class Layout(NamedTuple):
     marks: dict[Cell, str]
 
 
-def load_puzzle(file_or_name: str | os.PathLike[str]) -> Puzzle:
-    """The puzzle in a file, or else the catalogue's puzzle of that name. Raises InputError."""
-    path = Path(file_or_name)
-    looks_like_file = not isinstance(file_or_name, str) or path.suffix or len(path.parts) > 1
-    if looks_like_file or os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on a long name)
-        puzzle = parse_puzzle(read_text(path), str(path))
-        return replace(puzzle, name=puzzle.name or path.stem)
-    # Late, because the catalogue is built with this module.
-    from enumerator.polyhex.booklet.catalogue import puzzle_named
-
-    return puzzle_named(str(file_or_name))
-
-
 def read_puzzle(path: Path) -> Puzzle:
     """The puzzle in a file, named after the file unless it has a name. Raises InputError."""
     puzzle = parse_puzzle(read_text(path), str(path))
@@ -56,36 +43,14 @@ def read_puzzle(path: Path) -> Puzzle:
 
 def parse_puzzle(text: str, source: str = "puzzle") -> Puzzle:
     """The puzzle in TOML text. Raises InputError that names `source`, the line and the cause."""
-    # Two slips that TOML refuses, though their meaning is plain: pasted no-break spaces, and True or FALSE.
-    text = text.replace("\N{NO-BREAK SPACE}", " ")
-    text = re.sub(r"(?im)^[ \t]*\w+[ \t]*=[ \t]*(true|false)\b", lambda match: match[0].lower(), text)
+    # TOML refuses True and FALSE, though their meaning is plain.
+    text = re.sub(r"(?im)^[^\S\n]*\w+[^\S\n]*=[^\S\n]*(true|false)\b", lambda match: match[0].lower(), text)
     return _puzzle(TomlTable(parse_toml(text, source), PUZZLE_KEYS, source, text))
 
 
 def puzzle_from_keys(keys: Mapping[str, Any], source: str = "puzzle") -> Puzzle:
     """The puzzle that a file with these keys would hold. Raises InputError."""
     return _puzzle(TomlTable(keys, PUZZLE_KEYS, source))
-
-
-def puzzle_text(puzzle: Puzzle) -> str:
-    """TOML that `parse_puzzle` reads back as the same puzzle, on the same cells."""
-    keys = {
-        "name": puzzle.name,
-        "pieces": [piece.name for piece in puzzle.pieces],
-        "cells": sorted(puzzle.region),
-        "use": puzzle.use,
-        "flip": puzzle.flip,
-        "apart": sorted(puzzle.apart),
-        "fewest": puzzle.fewest,
-    }
-    zones = [{"pieces": sorted(zone.pieces), "cells": sorted(zone.cells)} for zone in puzzle.zones]
-    return "\n[[zones]]\n".join(map(_table_text, [keys, *zones]))
-
-
-def _table_text(table: Mapping[str, Any]) -> str:
-    # JSON is TOML for these values, but for the one control character that it leaves bare.
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
-    return "".join(lines).replace("\x7f", r"\u007f")
 
 
 def _puzzle(keys: TomlTable) -> Puzzle:

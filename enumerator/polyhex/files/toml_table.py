@@ -24,7 +24,7 @@ class TomlTable:
     ) -> None:
         self.source, self.start = source, start
         # Only ever searched for a line number, which a comment would mislead.
-        self.text = re.sub("#.*", "", text)
+        self.text = re.sub("#.*", "", text).replace("\N{NO-BREAK SPACE}", " ")
         self.values: dict[str, Any] = {}
         for spelling, value in table.items():
             key = str(spelling).strip().lower()

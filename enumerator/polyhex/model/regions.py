@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from enumerator.errors import InputError
-from enumerator.grid import Cell, shifted
-from enumerator.grid import column as column
+from enumerator.grid import Cell, column, shifted
 
 Region = frozenset[Cell]
 
