@@ -1,39 +1,38 @@
 """Reads a job file, which names a command and its options, into a command line."""
 
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
 
 from enumerator.errors import InputError
 from enumerator.resources import shipped
 from enumerator.textfile import parse_toml, read_text
 
-_KEYS = {
-    "about": (str, "text"),
-    "command": (str, "text"),
-    "arguments": (list, "a list"),
-    "options": (dict, "a table"),
-}
+
+class _Keys(BaseModel, extra="forbid", strict=True):
+    """Each description ends the sentence "KEY must be ..."."""
+
+    about: str = Field("", description="text")
+    command: str = Field(description="text")
+    arguments: list[Any] = Field([], description="a list")
+    options: dict[str, Any] = Field({}, description="a table")
 
 
-@dataclass(frozen=True)
-class JobFile:
+class JobFile(_Keys):
     path: Path
-    about: str
-    command: list[str]
-    arguments: list[Any]
-    options: dict[str, Any]
 
     def command_line(self, root: Any, overrides: dict[str, Any]) -> list[str]:
         """The words to give `root`, the whole program's command. `overrides` beat the file's options."""
         switches = self._flags(root)
-        line = list(self.command)
-        for name, value in {**self.options, **overrides}.items():
+        line = self.command.split()
+        options = {name.lstrip("-").replace("_", "-"): value for name, value in self.options.items()}
+        for name, value in (options | overrides).items():
             flag = f"--{name}"
             if flag not in switches:
                 hint = _hint(name, [known[2:] for known in switches])
-                raise InputError(f"{self.path}: `{' '.join(self.command)}` has no option {name!r}.{hint}")
+                raise InputError(f"{self.path}: `{self.command}` has no option {name!r}.{hint}")
             if switches[flag] != isinstance(value, bool):
                 wanted = "must be" if switches[flag] else "cannot be"
                 raise InputError(f"{self.path}: the option {name!r} {wanted} true or false.")
@@ -47,13 +46,13 @@ class JobFile:
     def _flags(self, root: Any) -> dict[str, bool]:
         """The command's flags, and whether each is a switch."""
         command = root
-        for word in self.command:
+        for word in self.command.split():
             command = getattr(command, "commands", {}).get(word)
         parameters = getattr(command, "params", ())
         flags = {flag: getattr(each, "is_flag", False) for each in parameters for flag in each.opts}
-        if "--address" not in flags or self.command == ["job"]:
+        if "--address" not in flags or self.command.split() == ["job"]:
             raise InputError(
-                f"{self.path}: {' '.join(self.command)!r} is not a command that runs shards, "
+                f"{self.path}: {self.command!r} is not a command that runs shards, "
                 'such as "ninehex run" or "polyhex count".'
             )
         return {flag: is_switch for flag, is_switch in flags.items() if flag.startswith("--")}
@@ -81,16 +80,17 @@ def load_job(name: str) -> JobFile:
         if stem not in jobs:
             raise InputError(f"{name} is neither a job file nor a shipped job ({', '.join(jobs)}).")
         path = jobs[stem]
-    keys = parse_toml(read_text(path), str(path))
-    for key, value in keys.items():
-        if key not in _KEYS:
-            raise InputError(f"{path}: a job file has no key {key!r}.{_hint(key, list(_KEYS))}")
-        if not isinstance(value, _KEYS[key][0]):
-            raise InputError(f"{path}: {key} must be {_KEYS[key][1]}.")
-    if "command" not in keys:
+    try:
+        return JobFile(path=path, **dict(_Keys.model_validate(parse_toml(read_text(path), str(path)))))
+    except ValidationError as error:
+        # A misspelt key is reported last, and explains a missing one.
+        fault = error.errors()[-1]
+    key = str(fault["loc"][0])
+    if fault["type"] == "extra_forbidden":
+        raise InputError(f"{path}: a job file has no key {key!r}.{_hint(key, list(_Keys.model_fields))}")
+    if fault["type"] == "missing":
         raise InputError(f'{path} needs a line such as: command = "ninehex run"')
-    options = {name.lstrip("-").replace("_", "-"): value for name, value in keys.get("options", {}).items()}
-    return JobFile(path, keys.get("about", ""), keys["command"].split(), keys.get("arguments", []), options)
+    raise InputError(f"{path}: {key} must be {_Keys.model_fields[key].description}.")
 
 
 def _hint(word: str, known: list[str]) -> str:

@@ -2,12 +2,16 @@
 
 import sys
 from itertools import groupby
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Workers, show
+from enumerator.cli.deep_checks import DEEP_CHECKS
+from enumerator.cli.tables import table_text
 from enumerator.errors import HexhaustError
+from enumerator.runner.progress import describe_seconds
 
 if TYPE_CHECKING:
     from enumerator.store.status import RunState
@@ -20,7 +24,7 @@ Dir = Annotated[
         metavar="DIR", envvar="HEXHAUST_DB", help="A database or one run: a folder or s3:// address."
     ),
 ]
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 @app.command()
@@ -56,15 +60,13 @@ def status(database: Dir = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
 
     states = survey(database, checksums=False)
     value = [{**state.as_json(), "faults": state.findings} for state in states]
-    show(as_json, value, lambda: "\n".join(map(_status_text, states)))
+    show(as_json, value, lambda: _status_text(states))
 
 
 @app.command()
 def verify(
     database: Dir = DEFAULT_DATABASE,
-    deep: Annotated[
-        bool, typer.Option("--deep", help="Also prove Nine-Hex tables right, by the rules.")
-    ] = False,
+    deep: Annotated[bool, typer.Option("--deep", help="Also prove results right, by the rules.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check that every shard is there once, and every checksum."""
@@ -74,11 +76,9 @@ def verify(
     faults = [fault for state in states for fault in state.faults]
     proofs = {}
     for state in states:
-        if deep and state.run and state.kind == "ninehex":
-            from enumerator.ninehex.proof.tables import prove
-
+        if deep and state.run and state.run.kind in DEEP_CHECKS:
             try:
-                proofs[state.folder] = prove(state.run)
+                proofs[state.folder] = resolve_name(DEEP_CHECKS[state.run.kind])(state.run)
             except HexhaustError as error:
                 state.findings.append(str(error).rstrip("."))
                 faults.append(state.findings[-1])
@@ -87,10 +87,10 @@ def verify(
     show(as_json, {"ok": not faults, "faults": faults, "runs": runs}, lambda: "\n".join(lines))
     if faults:
         sys.stdout.flush()
-        raise HexhaustError("\n  ".join(["Verification failed.", *_some(faults)]) + f"\n{_MEND}")
+        raise HexhaustError("\n  ".join(["Verification failed.", *_some(faults)]) + f"\n{_REPAIR}")
 
 
-_MEND = "Repeat the command that made a run: it keeps what is sound and makes the rest."
+_REPAIR = "Repeat the command that made a run: it keeps what is sound and makes the rest."
 
 
 def _heading(state: "RunState") -> str:
@@ -105,20 +105,26 @@ def _verdict(state: "RunState", proof: str | None, deep: bool) -> str:
     return f"{_heading(state)}; every checksum matches." + (f"\n{further}" if further else "")
 
 
-def _status_text(state: "RunState") -> str:
-    from enumerator.runner.progress import describe_seconds
+def _status_text(states: list["RunState"]) -> str:
+    """A table of the runs, and a paragraph on each that needs attention."""
+    table = table_text(("run", "kind", "state", "shards", "CPU time"), map(_row, states), numeric={3, 4})
+    return "\n\n".join([table, *(_details(state) for state in states if not state.run)])
 
-    lines = [f"{_heading(state)} in {describe_seconds(state.cpu_seconds)} of CPU time."]
+
+def _row(state: "RunState") -> tuple[str, ...]:
+    shards = f"{state.done:,} of {state.shards:,}"
+    return state.store.address, state.kind or "", state.state, shards, describe_seconds(state.cpu_seconds)
+
+
+def _details(state: "RunState") -> str:
+    lines = [f"{_heading(state)}."]
     if state.left:
         estimate = state.cpu_seconds_left
         cost = "" if estimate is None else f", an estimated {describe_seconds(estimate)} of CPU time"
         lines.append(f"Left: shards {', '.join(_some(_ranges(state.left)))}{cost}; then the merge.")
     elif state.state == "unfinished":
         lines.append("Left: the merge.")
-    lines += _some(state.findings)
-    if state.state != "finished":
-        lines.append(f"If it is not running now: {_MEND[0].lower()}{_MEND[1:]}")
-    return "\n  ".join(lines)
+    return "\n  ".join([*lines, *_some(state.findings), _REPAIR])
 
 
 def _ranges(numbers: list[int]) -> list[str]:
@@ -129,5 +135,5 @@ def _ranges(numbers: list[int]) -> list[str]:
 
 
 def _some(items: list[str]) -> list[str]:
-    extra = len(items) - _MOST_LISTED
-    return items if extra <= 0 else [*items[:_MOST_LISTED], f"and {extra:,} more"]
+    extra = len(items) - _MAX_LISTED
+    return items if extra <= 0 else [*items[:_MAX_LISTED], f"and {extra:,} more"]

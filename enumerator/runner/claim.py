@@ -25,14 +25,12 @@ from enumerator.store.store import DRAFT_SUFFIX, Store
 
 def plan_record(job: Job, specs: Sequence[Json]) -> Json:
     """The run's identity. Each commit record carries its `run_id`."""
-    plan_digest = hashlib.sha256()
-    for spec in specs:
-        plan_digest.update(digest(plain(spec)).encode())
+    digests = "".join(digest(plain(spec)) for spec in specs)
     identity = {
         "kind": job.kind,
         "inputs": plain(job.inputs()),
         "shards": len(specs),
-        "plan_sha256": plan_digest.hexdigest(),
+        "plan_sha256": hashlib.sha256(digests.encode()).hexdigest(),
     }
     return {"run_id": digest(identity), **identity}
 
@@ -42,16 +40,11 @@ def refuse_if_taken(store: Store, plan: Json) -> None:
     owner = read_plan(store)[0] or _any_commit(store)
     if owner is not None:
         if owner["run_id"] != plan["run_id"]:
-            raise InputError(
-                f"{store.address} holds {_difference(owner, plan)}. Nothing was changed. "
-                "Choose another folder with --out."
-            )
+            held = _difference(owner, plan)
+            raise InputError(f"{store.address} holds {held}. Nothing was changed. Choose another folder.")
     elif store.get(PLAN) is None:
         for name in {MANIFEST, SHARDS} & {*store.files(), *store.folders()}:
-            raise InputError(
-                f"{store.locate(name)} is not hexhaust's, and a run needs that name. "
-                "Choose another folder with --out."
-            )
+            raise InputError(f"{store.locate(name)} is not hexhaust's, and a run needs that name.")
 
 
 def _any_commit(store: Store) -> Json | None:
@@ -100,8 +93,8 @@ def claim(store: Store, plan: Json) -> list[str]:
     return spared
 
 
-def sweep_drafts(store: Store) -> None:
+def delete_drafts(store: Store) -> None:
     """Remove what killed writers left."""
-    for name in [*store.files(), *(name for name, _ in shard_files(store) if name.endswith(DRAFT_SUFFIX))]:
+    for name in [*store.files(), *dict(shard_files(store))]:
         if name.endswith(DRAFT_SUFFIX):
             store.delete(name)

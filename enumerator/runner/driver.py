@@ -3,33 +3,26 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache, cached_property, partial
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
 from enumerator.runner import machine
-from enumerator.runner.claim import claim, plan_record, refuse_if_taken, sweep_drafts
+from enumerator.runner.claim import claim, delete_drafts, plan_record, refuse_if_taken
 from enumerator.runner.job import Job
 from enumerator.runner.progress import Progress, tell
 from enumerator.runner.work import Pool, ThisProcess, Work
-from enumerator.store.audit import (
-    Audit,
-    Inspection,
-    audit_merge,
-    audit_shards,
-    inspector,
-    read_plan,
-    shard_files,
-)
-from enumerator.store.read import Run
+from enumerator.store.address import open_store
+from enumerator.store.audit import Audit, Inspection, audit_run, read_plan, shard_files
+from enumerator.store.read import Run, map_ahead
 from enumerator.store.records import MANIFEST, SHARDS, commit_name
-from enumerator.store.store import Database, open_store
+from enumerator.store.store import Database
 
 # On a cluster, stored shards larger than this in all are checked by the workers.
 DRIVER_CHECKS_BYTES = 256 << 20
-_CHECKS_A_ROUND = 1000
+_CHECKS_PER_ROUND = 1000
 
 
 def run_job(
@@ -61,8 +54,9 @@ def run_job(
         plan = plan_record(job, specs)
         # Before the lock, so that a different job is refused at once.
         refuse_if_taken(store, plan)
-        held.enter_context(store.locked(lambda: tell(f"Waiting for another run in {store.address} to end.")))
-        refuse_if_taken(store, plan)
+        if is_kept:
+            held.enter_context(store.locked(lambda: tell(f"Waiting for another run in {store.address}.")))
+            refuse_if_taken(store, plan)
         return Run(store, _Driver(Work(job, store, plan), specs, site, is_kept).finish(), job.folder)
 
 
@@ -94,11 +88,11 @@ class _Driver:
             merger = self._cluster if self._site.is_cluster else ThisProcess(self._work)
             spared = claim(self._store, self._work.plan)
             with self._advice_on_stopping():
-                # No reader may trust the run while it is mended.
+                # No reader may trust the run while it is repaired.
                 self._store.delete(MANIFEST)
                 self._run_shards(audit)
                 (manifest,) = merger.map(Work.merge, [(spared,)])
-        sweep_drafts(self._store)
+        delete_drafts(self._store)
         return manifest
 
     @cached_property
@@ -109,24 +103,21 @@ class _Driver:
 
     def _audit(self) -> Audit:
         store, plan = self._store, self._work.plan
-        sweep_drafts(store)
+        delete_drafts(store)
         if self._site.is_cluster and sum(size for _, size in shard_files(store)) > DRIVER_CHECKS_BYTES:
-            audit = audit_shards(store, plan, self._inspect_on_cluster)
             (merged,) = self._cluster.map(Work.inspect_merge, [()])
+            audit = audit_run(store, plan, merged, self._inspect_on_cluster)
         else:
-            audit = audit_shards(store, plan, inspector(store, plan["run_id"]))
-            merged = self._work.inspect_merge()
-        audit_merge(store, audit, *merged)
+            inspect = partial(map_ahead, self._work.inspect_shard, threads=store.readers)
+            audit = audit_run(store, plan, self._work.inspect_merge(), inspect)
         for finding in audit.findings + (read_plan(store)[1][:1] if SHARDS in store.folders() else []):
             tell(f"{finding}: making it again.")
         return audit
 
-    def _inspect_on_cluster(self, indices: Iterable[int]) -> Iterator[Inspection]:
-        indices = list(indices)
-        for start in range(0, len(indices), _CHECKS_A_ROUND):
-            batch = indices[start : start + _CHECKS_A_ROUND]
-            found = dict(self._cluster.map(_numbered_inspection, ((index,) for index in batch)))
-            yield from (found[index] for index in batch)
+    def _inspect_on_cluster(self, indices: list[int]) -> Iterator[Inspection]:
+        for start in range(0, len(indices), _CHECKS_PER_ROUND):
+            batch = indices[start : start + _CHECKS_PER_ROUND]
+            yield from sorted(self._cluster.map(Work.inspect_shard, zip(batch)))
 
     def _run_shards(self, audit: Audit) -> None:
         left, total = audit.left, len(self._specs)
@@ -137,13 +128,12 @@ class _Driver:
         if audit.findings:
             for index in left:
                 self._store.delete(commit_name(index))
-        with self._pool(len(left)) as pool:
-            progress = Progress(total - len(left), total, min(pool.width(), len(left)))
-            try:
-                for _ in pool.map(Work.run_shard, ((index, self._specs[index]) for index in left)):
-                    progress.advance()
-            finally:
-                progress.close()
+        with (
+            self._pool(len(left)) as pool,
+            closing(Progress(total - len(left), total, min(pool.width(), len(left)))) as progress,
+        ):
+            for _ in pool.map(Work.run_shard, ((index, self._specs[index]) for index in left)):
+                progress.advance()
 
     @contextmanager
     def _pool(self, shards: int) -> Iterator[Pool]:
@@ -172,7 +162,3 @@ class _Driver:
                     "To resume, run the same command again."
                 )
             raise
-
-
-def _numbered_inspection(work: Work, index: int) -> tuple[int, Inspection]:
-    return index, work.inspect_shard(index)

@@ -1,9 +1,4 @@
-"""What a job gives the runner, and what it gets back. Puzzle code needs nothing else to run on Ray.
-
-database   a folder or an s3:// address that holds runs
-run        one job's shards, merged tables and manifest, in the job's folder of a database
-shard      one piece of a job's work, which gives the same tables wherever and however often it runs
-"""
+"""What a job gives the runner, and what it gets back. Puzzle code needs nothing else to run on Ray."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

@@ -2,7 +2,9 @@
 
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from enumerator.jsontype import Json
@@ -66,26 +68,21 @@ class _Shards:
     """The committed shards, read anew at each pass so that memory stays flat."""
 
     def __init__(self, store: Store, plan: Json) -> None:
-        self._store = store
-        self._plan = plan
+        self._open = partial(open_shard, store, plan["run_id"])
+        self._count, self._readers = plan["shards"], store.readers
         self._totals: ShardTotals | None = None
 
     def __iter__(self) -> Iterator[Shard]:
         totals = ShardTotals()
-        for shard in map_ahead(self._open, range(self._plan["shards"]), self._store.readers):
+        for shard in map_ahead(self._open, range(self._count), self._readers):
             totals.add(shard)
             yield shard
         self._totals = totals
 
-    def _open(self, index: int) -> Shard:
-        return open_shard(self._store, self._plan["run_id"], index)
-
     def totals(self) -> ShardTotals:
-        if self._totals is None:
-            # The merge stopped early, but a manifest vouches for every shard.
-            for _ in self:
-                pass
-        assert self._totals is not None
+        # A merge may stop early, but a manifest vouches for every shard.
+        while self._totals is None:
+            deque(self, maxlen=0)
         return self._totals
 
 

@@ -3,16 +3,28 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from typing import NamedTuple
 
 from enumerator.jsontype import Json
-from enumerator.store.read import Run, Shard, map_ahead, open_shard
-from enumerator.store.records import COMMITS, MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
+from enumerator.store.read import Run, Shard, open_shard
+from enumerator.store.records import (
+    COMMITS,
+    MANIFEST,
+    PLAN,
+    SHARDS,
+    Damaged,
+    commit_name,
+    read_record,
+    require_record,
+)
 from enumerator.store.store import Store
 
-# The shard, if its commit record is sound, and what is wrong with its files.
-Inspection = tuple[Shard | None, list[str]]
-Inspector = Callable[[Iterable[int]], Iterable[Inspection]]
+
+class Inspection(NamedTuple):
+    number: int
+    # None unless its commit record is sound.
+    shard: Shard | None
+    findings: list[str]
 
 
 class ShardTotals:
@@ -47,37 +59,40 @@ class Audit:
     manifest: Json | None = None
 
 
-def inspect_shard(store: Store, run_id: str, index: int, *, checksums: bool = True) -> Inspection:
-    try:
-        shard = open_shard(store, run_id, index)
-    except Damaged as damage:
-        return None, [damage.finding]
-    return shard, _check_tables(shard, checksums)
-
-
-def inspector(store: Store, run_id: str, *, checksums: bool = True) -> Inspector:
-    """Inspects shards in this process."""
-    return partial(
-        map_ahead, partial(inspect_shard, store, run_id, checksums=checksums), threads=store.readers
-    )
-
-
-def audit_shards(store: Store, plan: Json, inspect: Inspector) -> Audit:
-    """With a manifest there, a shard without a commit record is a finding, and not only work left."""
-    audit, count = Audit(), plan["shards"]
-    indices: Iterable[int] = range(count)
-    if store.get(MANIFEST) is None:
-        commits = {f"{COMMITS}/{name}" for name in store.files(COMMITS)}
+def audit_run(
+    store: Store,
+    plan: Json,
+    merged: tuple[Json | None, list[str]],
+    inspect: Callable[[list[int]], Iterable[Inspection]],
+) -> Audit:
+    """`merged` is from `inspect_merge`, and `inspect` gives the shards' inspections in order."""
+    (manifest, merge_findings), audit = merged, Audit()
+    commits = {f"{COMMITS}/{name}" for name in store.files(COMMITS)}
+    indices = list(range(plan["shards"]))
+    # Beside a manifest, a shard without a commit record is a finding, and not only work left.
+    if manifest is None and not merge_findings:
         audit.left = [index for index in indices if commit_name(index) not in commits]
         indices = [index for index in indices if commit_name(index) in commits]
-    for index, (shard, findings) in zip(indices, inspect(indices), strict=True):
+    for index, shard, findings in inspect(indices):
         if shard is None or findings:
             audit.left.append(index)
             audit.findings += findings
         else:
             audit.totals.add(shard)
     audit.left.sort()
+    audit.findings += merge_findings
+    if manifest and not audit.findings and manifest["shards_sha256"] != audit.totals.sha256:
+        audit.findings.append(f"{store.locate(MANIFEST)} was merged from other shards than those beside it")
+    audit.manifest = None if audit.findings else manifest
     return audit
+
+
+def inspect_shard(store: Store, run_id: str, index: int, *, checksums: bool = True) -> Inspection:
+    try:
+        shard = open_shard(store, run_id, index)
+    except Damaged as damage:
+        return Inspection(index, None, [damage.finding])
+    return Inspection(index, shard, _check_tables(shard, checksums))
 
 
 def inspect_merge(store: Store, run_id: str, *, checksums: bool = True) -> tuple[Json | None, list[str]]:
@@ -91,17 +106,6 @@ def inspect_merge(store: Store, run_id: str, *, checksums: bool = True) -> tuple
     if manifest.get("run_id") != run_id:
         return None, [f"{store.locate(MANIFEST)} belongs to another run"]
     return manifest, _check_tables(Run(store, manifest, ""), checksums)
-
-
-def audit_merge(store: Store, audit: Audit, manifest: Json | None, findings: list[str]) -> None:
-    """Add the outcome of `inspect_merge` to an audit of the shards."""
-    audit.findings += findings
-    if manifest is None or audit.left or audit.findings:
-        return
-    if manifest["shards_sha256"] == audit.totals.sha256:
-        audit.manifest = manifest
-    else:
-        audit.findings.append(f"{store.locate(MANIFEST)} was merged from other shards than those beside it")
 
 
 def _check_tables(holder: Shard | Run, checksums: bool) -> list[str]:
@@ -126,12 +130,7 @@ def read_plan(store: Store) -> tuple[Json | None, list[str]]:
     findings: list[str] = []
     for name in (PLAN, MANIFEST):
         try:
-            record = read_record(store, name)
+            return require_record(store, name), findings
         except Damaged as damage:
-            record, finding = None, damage.finding
-        else:
-            finding = f"{store.locate(name)} is missing"
-        if record is not None:
-            return record, findings
-        findings.append(finding)
+            findings.append(damage.finding)
     return None, findings

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 import pyarrow as pa
@@ -9,8 +10,18 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
-from enumerator.store.records import COMMITS, MANIFEST, PLAN, SHARDS, Damaged, commit_name, read_record
-from enumerator.store.store import Database, Result, Store, open_store
+from enumerator.store.address import open_store
+from enumerator.store.records import (
+    COMMITS,
+    MANIFEST,
+    PLAN,
+    SHARDS,
+    Damaged,
+    commit_name,
+    read_record,
+    require_record,
+)
+from enumerator.store.store import Database, Result, Store
 from enumerator.store.tables import StoredTable
 
 Item = TypeVar("Item")
@@ -34,23 +45,24 @@ class _Committed:
         self.cpu_seconds: float = record["cpu_seconds"]
         self.tables = {name: StoredTable(store, entry) for name, entry in record["tables"].items()}
 
-    def _table(self, name: str) -> StoredTable:
+    def files(self, name: str) -> list[StoredTable]:
         if name not in self.tables:
             raise HexhaustError(f"The run in {self.store.address} has no table named {name}.")
-        return self.tables[name]
+        return [self.tables[name]]
 
     def rows(self, name: str) -> int:
-        return int(self._table(name).entry["rows"])
+        return sum(file.entry["rows"] for file in self.files(name))
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        return self._table(name).read(columns)
+        return pa.concat_tables(file.read(columns) for file in self.files(name))
 
     def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        return self._table(name).batches(columns)
+        return (batch for file in self.files(name) for batch in file.batches(columns))
 
     def parquet(self, name: str) -> pq.ParquetFile:
-        """The table's file, to read only some row groups from."""
-        return self._table(name).parquet()
+        """The table's one file, to read only some row groups from."""
+        (file,) = self.files(name)
+        return file.parquet()
 
 
 class Shard(_Committed):
@@ -78,30 +90,11 @@ class Run(_Committed):
         """In the plan's order."""
         return map_ahead(self.shard, range(self.shard_count), self.store.readers)
 
-    def _is_sharded(self, name: str) -> bool:
-        return name in self.sharded_tables and name not in self.tables
-
     def files(self, name: str) -> list[StoredTable]:
         """The one file of a merged table, or all those of a sharded one."""
-        if self._is_sharded(name):
-            return [shard.tables[name] for shard in self._holders(name)]
-        return [self._table(name)]
-
-    def _holders(self, name: str) -> Iterator[Shard]:
-        return (shard for shard in self.shards() if name in shard.tables)
-
-    def rows(self, name: str) -> int:
-        return int(self.sharded_tables[name]["rows"]) if self._is_sharded(name) else super().rows(name)
-
-    def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        if self._is_sharded(name):
-            return pa.concat_tables(shard.read(name, columns) for shard in self._holders(name))
-        return super().read(name, columns)
-
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        if self._is_sharded(name):
-            return (batch for shard in self._holders(name) for batch in shard.batches(name, columns))
-        return super().batches(name, columns)
+        if name in self.sharded_tables and name not in self.tables:
+            return [shard.tables[name] for shard in self.shards() if name in shard.tables]
+        return super().files(name)
 
 
 def open_run(database: Database, folder: str = "") -> Run:
@@ -113,23 +106,19 @@ def find_runs(database: Database, kind: str | None = None) -> list[Run]:
     """The finished runs, the top one first. Raises Damaged or NewerFormat."""
     store, runs = open_store(database), []
     for folder in run_folders(store):
-        try:
+        with suppress(NoRun):
             runs.append(_open(store, folder))
-        except NoRun:
-            continue
     return [run for run in runs if kind in (None, run.kind)]
 
 
 def _open(database: Store, folder: str) -> Run:
     store = database.inside(folder)
     try:
-        manifest = read_record(store, MANIFEST)
+        if manifest := read_record(store, MANIFEST):
+            return Run(store, manifest, folder)
     except Damaged:
         if _holds_run(store):
             raise
-        manifest = None
-    if manifest is not None:
-        return Run(store, manifest, folder)
     if store.get(PLAN) is not None:
         raise Unfinished(f"The run in {store.address} is not finished.")
     raise NoRun(f"There is no run in {store.address}.")
@@ -138,9 +127,7 @@ def _open(database: Store, folder: str) -> Run:
 def open_shard(store: Store, run_id: str, index: int) -> Shard:
     """Raises Damaged unless the shard is committed, and by this very run."""
     name = commit_name(index)
-    commit = read_record(store, name)
-    if commit is None:
-        raise Damaged(store.locate(name), "is missing")
+    commit = require_record(store, name)
     if (commit.get("run_id"), commit.get("shard")) != (run_id, index):
         raise Damaged(store.locate(name), "belongs to another shard or another run")
     return Shard(store, commit)

@@ -1,9 +1,4 @@
-"""The names of a run's files, and its JSON records, each sealed with its own checksum.
-
-plan       says which run owns the folder; written first
-commit     makes one shard done; written after the shard's tables
-manifest   makes the run finished; written after the merged tables
-"""
+"""The names of a run's files, and its JSON records, each sealed with its own checksum."""
 
 import hashlib
 import json
@@ -29,7 +24,7 @@ class Damaged(HexhaustError):
         self.finding = f"{location} {fault}"
 
     def __str__(self) -> str:
-        return f"{self.finding}. To mend it, repeat the command that made it."
+        return f"{self.finding}. To repair it, repeat the command that made it."
 
 
 class NewerFormat(HexhaustError):
@@ -78,4 +73,11 @@ def read_record(store: Store, name: str) -> Json | None:
         )
     if checksum != digest(record):
         raise Damaged(store.locate(name), "does not match its checksum")
+    return record
+
+
+def require_record(store: Store, name: str) -> Json:
+    """As `read_record`, but a missing file is Damaged too."""
+    if (record := read_record(store, name)) is None:
+        raise Damaged(store.locate(name), "is missing")
     return record

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pyarrow as pa
 from pyarrow import fs
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random_exponential
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.store.store import Result, Store, write_failure
@@ -51,8 +52,8 @@ class S3Store(Store):
         bucket = root.partition("/")[0]
         store = cls(root, endpoint, region, patience=0)
         if not endpoint and not region:
-            store.region = store._patiently(lambda: str(fs.resolve_s3_region(bucket)))
-        if store._patiently(lambda: store._client.get_file_info(bucket)).type == fs.FileType.NotFound:
+            store.region = store._with_retries(lambda: str(fs.resolve_s3_region(bucket)))
+        if store._with_retries(lambda: store._client.get_file_info(bucket)).type == fs.FileType.NotFound:
             raise InputError(f"There is no bucket named {bucket}. Create it first.")
         store.patience = PATIENCE_SECONDS
         return store
@@ -64,19 +65,20 @@ class S3Store(Store):
     def _key(self, name: str) -> str:
         return f"{self.root}/{name}" if name else self.root
 
-    def _patiently(self, request: Callable[[], Result]) -> Result:
-        deadline, pause = time.monotonic() + self.patience, 0.2
-        while True:
-            try:
-                return request()
-            except FileNotFoundError:
-                raise
-            except OSError as error:
-                if _REFUSAL.search(str(error)) or time.monotonic() > deadline:
-                    server = f" at {self.endpoint}" if self.endpoint else ""
-                    raise HexhaustError(f"Cannot use {self.address}{server}: {error}") from None
-            time.sleep(pause * random.uniform(0.5, 1))
-            pause = min(2 * pause, 10)
+    def _with_retries(self, request: Callable[[], Result]) -> Result:
+        retry = Retrying(
+            retry=retry_if_exception(_is_transient),
+            stop=stop_after_delay(self.patience),
+            wait=wait_random_exponential(0.2, max=10),
+            reraise=True,
+        )
+        try:
+            return retry(request)
+        except FileNotFoundError:
+            raise
+        except OSError as error:
+            server = f" at {self.endpoint}" if self.endpoint else ""
+            raise HexhaustError(f"Cannot use {self.address}{server}: {error}") from None
 
     def inside(self, folder: str) -> "S3Store":
         return S3Store(self._key(folder), self.endpoint, self.region, self.patience)
@@ -85,7 +87,7 @@ class S3Store(Store):
         return self._client, self.root
 
     def reading(self, name: str, use: Callable[[pa.NativeFile], Result]) -> Result:
-        return self._patiently(lambda: use(self._client.open_input_file(self._key(name))))
+        return self._with_retries(lambda: use(self._client.open_input_file(self._key(name))))
 
     @contextmanager
     def drafting(self, name: str) -> Iterator[Path]:
@@ -96,24 +98,22 @@ class S3Store(Store):
                 with pa.memory_map(draft.name) as content:
                     self.put(name, content.read_buffer())
         except OSError as error:
-            raise write_failure(
-                f"a draft of {self.locate(name)} in {tempfile.gettempdir()}", error
-            ) from error
+            raise write_failure(f"a draft of {name} in {tempfile.gettempdir()}", error) from error
 
     def put(self, name: str, content: bytes) -> None:
         def upload() -> None:
             with self._client.open_output_stream(self._key(name), compression=None) as stream:
                 stream.write(content)
 
-        self._patiently(upload)
+        self._with_retries(upload)
 
     def delete(self, name: str) -> None:
         with suppress(FileNotFoundError):
-            self._patiently(lambda: self._client.delete_file(self._key(name)))
+            self._with_retries(lambda: self._client.delete_file(self._key(name)))
 
     def _entries(self, folder: str, kind: fs.FileType) -> list[fs.FileInfo]:
         selector = fs.FileSelector(self._key(folder), allow_not_found=True)
-        entries = self._patiently(lambda: self._client.get_file_info(selector))
+        entries = self._with_retries(lambda: self._client.get_file_info(selector))
         return [entry for entry in entries if entry.type == kind]
 
     def files(self, folder: str = "") -> dict[str, int]:
@@ -157,6 +157,11 @@ class S3Store(Store):
                 return False
             self.delete(other)
         return True
+
+
+def _is_transient(error: BaseException) -> bool:
+    is_missing = isinstance(error, FileNotFoundError)
+    return isinstance(error, OSError) and not is_missing and not _REFUSAL.search(str(error))
 
 
 def _is_known_dead(lease: str) -> bool:

@@ -3,19 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from enumerator.jsontype import Json
-from enumerator.store.audit import (
-    audit_merge,
-    audit_shards,
-    inspect_merge,
-    inspector,
-    read_plan,
-    shard_files,
-)
-from enumerator.store.read import NoRun, Run, run_folders
+from enumerator.store.address import open_store
+from enumerator.store.audit import audit_run, inspect_merge, inspect_shard, read_plan, shard_files
+from enumerator.store.read import NoRun, Run, map_ahead, run_folders
 from enumerator.store.records import MANIFEST, SHARDS, commit_name
-from enumerator.store.store import Database, Store, open_store
+from enumerator.store.store import Database, Store
 
 
 @dataclass
@@ -71,8 +66,8 @@ def _survey_run(store: Store, folder: str, checksums: bool) -> RunState:
         return RunState(store, folder, findings=findings)
     # The manifest comes first: a run under way may write one at any moment.
     merged = inspect_merge(store, plan["run_id"], checksums=checksums)
-    audit = audit_shards(store, plan, inspector(store, plan["run_id"], checksums=checksums))
-    audit_merge(store, audit, *merged)
+    inspect = partial(inspect_shard, store, plan["run_id"], checksums=checksums)
+    audit = audit_run(store, plan, merged, lambda indices: map_ahead(inspect, indices, store.readers))
     findings += [*audit.findings, *_strays(store, plan["shards"])]
     run = Run(store, audit.manifest, folder) if audit.manifest and not findings else None
     return RunState(

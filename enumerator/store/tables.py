@@ -17,8 +17,8 @@ from enumerator.store.records import Damaged, table_name
 from enumerator.store.store import Result, Store
 
 _CHUNK_BYTES = 8 << 20
-_SMALLEST_BLOCK_BYTES = 16 << 10
-_MOST_BLOCKS = 256
+_MIN_BLOCK_BYTES = 16 << 10
+_MAX_BLOCKS = 256
 _CRC_DIGITS = 8
 
 
@@ -137,7 +137,7 @@ def _crcs(content: bytes, block: int) -> str:
 
 
 def _checksums(file: BinaryIO, size: int) -> Json:
-    block = max(_SMALLEST_BLOCK_BYTES, -(-size // _MOST_BLOCKS))
+    block = max(_MIN_BLOCK_BYTES, -(-size // _MAX_BLOCKS))
     whole, crcs = hashlib.sha256(), ""
     file.seek(0)
     while content := file.read(block):

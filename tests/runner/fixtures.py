@@ -13,8 +13,8 @@ import pytest
 
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import Job
+from enumerator.store.address import open_store
 from enumerator.store.records import PLAN
-from enumerator.store.store import open_store
 from tests.runner.jobs import make_job, result
 
 ROOT = Path(__file__).parents[2]

@@ -17,10 +17,12 @@ from enumerator.runner.claim import plan_record
 from enumerator.runner.driver import run_job
 from enumerator.runner.ray.connection import connected
 from enumerator.runner.work import Work
+from enumerator.store.address import open_store
+from enumerator.store.folder import Folder
 from enumerator.store.read import NoRun, Unfinished, open_run
 from enumerator.store.records import MANIFEST, PLAN, commit_name
 from enumerator.store.status import survey
-from enumerator.store.store import DRAFT_SUFFIX, Folder, open_store
+from enumerator.store.store import DRAFT_SUFFIX
 from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, truncate, wait_for
 from tests.runner.processes import living
 

@@ -14,9 +14,9 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.runner import machine
 from enumerator.runner.driver import run_job
 from enumerator.runner.progress import Progress
+from enumerator.store.address import open_store
 from enumerator.store.read import NoRun, Unfinished, find_runs, open_run
 from enumerator.store.records import MANIFEST, PLAN, Damaged, NewerFormat, commit_name
-from enumerator.store.store import open_store
 from enumerator.store.tables import StoredTable, TableWriter
 from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, result
 
@@ -55,7 +55,7 @@ def test_a_second_run_changes_nothing_and_starts_no_ray(toy, tmp_path):
     script = f"""
 import sys
 from enumerator.runner.driver import run_job
-from enumerator.store.store import open_store
+from enumerator.store.address import open_store
 from enumerator.store.tables import StoredTable, TableWriter
 from tests.runner.jobs import Squares
 print(run_job(Squares(), {str(tmp_path)!r}).summary["sum"], {{"ray", "numba", "pandas"}} & set(sys.modules))

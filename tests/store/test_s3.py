@@ -11,10 +11,10 @@ import pytest
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.driver import run_job
 from enumerator.store import s3
+from enumerator.store.address import open_store
 from enumerator.store.read import Unfinished, find_runs, open_run
 from enumerator.store.records import COMMITS
 from enumerator.store.status import survey
-from enumerator.store.store import open_store
 from tests.command import hexhaust, hexhaust_json
 from tests.runner.jobs import Faulty, Squares, wait_for
 

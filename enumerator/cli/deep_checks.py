@@ -1,0 +1,3 @@
+"""Each kind's check for `verify --deep`. It takes a Run, and says what it proved or raises HexhaustError."""
+
+DEEP_CHECKS = {"ninehex": "enumerator.ninehex.proof.tables:prove"}
