@@ -17,9 +17,9 @@ from sympy.combinatorics import Permutation, PermutationGroup
 from enumerator.errors import HexhaustError
 from enumerator.jit import kernel
 from enumerator.ninehex.model.geometry import geometry_of, halves
+from enumerator.ninehex.model.patterns import EMPTY, Pattern, patterns, silhouette_of
 from enumerator.ninehex.model.reading import Box
 from enumerator.ninehex.model.silhouettes import Bytes, Indices, explore
-from enumerator.ninehex.search.starts import EMPTY, Pattern, patterns, silhouette_of
 
 
 class Standing(NamedTuple):
@@ -71,8 +71,7 @@ def _zones(loops: Bytes, full_order: int) -> NDArray[np.int64]:
         group = _generated(loops, full_order)
         if group.order() != prod(factorial(len(orbit)) for orbit in group.orbits()):
             raise HexhaustError(
-                "In this box some halves can be exchanged in only some orders, which the census cannot "
-                "decide. Settle its covers one by one with `hexhaust ninehex run`."
+                "The census cannot decide a box whose halves change places in only some orders."
             )
         for orbit in group.orbits():
             zones[list(orbit)] = min(orbit)

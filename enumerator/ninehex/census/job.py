@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from enumerator.jsontype import Json
-from enumerator.ninehex.census.clues import SIDES, clues
 from enumerator.ninehex.census.prizes import (
     Family,
     family_of,
@@ -20,6 +19,7 @@ from enumerator.ninehex.census.prizes import (
     unsolvable_start,
     unsolvable_starts,
 )
+from enumerator.ninehex.model.clues import SIDES, clues
 from enumerator.ninehex.model.covers import COVERS, cover_at
 from enumerator.ninehex.model.reading import (
     HEXAGONS,

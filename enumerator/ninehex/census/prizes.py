@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.jit import inlined, kernel, lowest_bit
-from enumerator.ninehex.census.clues import SIDES, Cuts
 from enumerator.ninehex.census.components import standing_of
+from enumerator.ninehex.model.clues import SIDES, Cuts
 from enumerator.ninehex.model.reading import GOAL, Arrangement, Box, Reading
 
 Integers = NDArray[np.int64]

@@ -2,7 +2,7 @@
 
 A point is (x, y): x counts half-widths of a hexagon to the east, and y half-sides to the south.
 A half's point is the middle of its long side, which is the centre of the space that it lies in, if any.
-A half is convex and slides along grid lines, so a slide sweeps the smallest grid-aligned hexagon
+A half is convex and slides along grid lines, so a slide passes over the smallest grid-aligned hexagon
 that holds the half before and after.
 """
 
@@ -28,7 +28,7 @@ class Placement(NamedTuple):
 
 class Slide(NamedTuple):
     to: int
-    swept: int  # the triangles that must be empty, as bits
+    crossed: int  # the triangles that must be empty, as bits
 
 
 class Geometry:
@@ -45,7 +45,7 @@ class Geometry:
             Placement(facing, point, spaces.get(point, 0), covered)
             for facing in range(6)
             for point in points
-            if (covered := self._inside(_swept(facing, (0, 0)), point))
+            if (covered := self._inside(_crossed(facing, (0, 0)), point))
         ]
         self.index = {(half.facing, half.point): index for index, half in enumerate(self.placements)}
         self.slides = [list(self._slides(half)) for half in self.placements]
@@ -63,8 +63,8 @@ class Geometry:
         before: dict[int, int] = {}
         reached = [half]
         for here in reached:
-            for to, swept in self.slides[here]:
-                if not swept & others and to not in reached:
+            for to, crossed in self.slides[here]:
+                if not crossed & others and to not in reached:
                     before[to] = here
                     reached.append(to)
         return before
@@ -74,8 +74,8 @@ class Geometry:
         standing = halves(silhouette)
         occupied = sum([self.placements[half].triangles for half in standing])
         for half in standing:
-            for _, swept in self.slides[half]:
-                if not swept & occupied:
+            for _, crossed in self.slides[half]:
+                if not crossed & occupied:
                     yield from ((half, to) for to in self.routes(half, occupied) if self.may_rest[to])
                     break
 
@@ -94,8 +94,8 @@ class Geometry:
 
     def _slides(self, half: Placement) -> Iterator[Slide]:
         for step in CORNERS:
-            if swept := self._inside(_swept(half.facing, step), half.point):
-                yield Slide(self.index[half.facing, _moved(half.point, step)], swept & ~half.triangles)
+            if crossed := self._inside(_crossed(half.facing, step), half.point):
+                yield Slide(self.index[half.facing, _moved(half.point, step)], crossed & ~half.triangles)
 
     def _inside(self, triangles: frozenset[Point], point: Point) -> int:
         """The triangles, moved to the point, as bits; 0 if any lies outside the box."""
@@ -134,12 +134,12 @@ def _triangle(point: Point, side: int) -> Point:
 
 
 @cache
-def _swept(facing: int, step: Point) -> frozenset[Point]:
+def _crossed(facing: int, step: Point) -> frozenset[Point]:
     """The triangles that a half at (0, 0) covers at some moment of a slide."""
     corners = outline(facing) + outline(facing, step)
-    swept = {_triangle(corner, side) for corner in corners for side in range(6)}
+    crossed = {_triangle(corner, side) for corner in corners for side in range(6)}
     for a, b in ((1, 0), (1, 1), (1, -1)):
         across = [3 * (a * x + b * y) for x, y in corners]
         low, high = min(across), max(across)
-        swept = {(x, y) for x, y in swept if low < a * x + b * y < high}
-    return frozenset(swept)
+        crossed = {(x, y) for x, y in crossed if low < a * x + b * y < high}
+    return frozenset(crossed)

@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 from enumerator.jit import count_bits, inlined, kernel, lowest_bit
 from enumerator.ninehex.model.geometry import Geometry
 
-Words = NDArray[np.uint64]
+Bitsets = NDArray[np.uint64]
 Indices = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 
 _ONE = np.uint64(1)
 _LOW_BITS = 2**64 - 1
-_EDGES_A_ROW = 8
+_EDGES_PER_ROW = 8
 _MOST_MOVES = 16 * 32
 
 
 class Graph(NamedTuple):
     """Silhouettes in breadth-first order, the seeds first. Row s has edges `first[s]` to `first[s + 1]`."""
 
-    words: Words  # each silhouette's low and high 64 bits
+    words: Bitsets  # each silhouette's low and high 64 bits
     first: Indices
     targets: Indices
     shuffles: Bytes  # 16 * the slot that the moved half leaves + the slot that it takes
@@ -47,7 +47,7 @@ class Graph(NamedTuple):
 def explore(geometry: Geometry, seeds: Sequence[int]) -> Graph:
     """All that moves can reach from the seeds, which are different silhouettes."""
     triangles = np.array([half.triangles for half in geometry.placements], np.uint64)
-    # A missing slide sweeps everything, so it is never free.
+    # A missing slide crosses every triangle, so it is never free.
     slides = np.full((len(triangles), 6, 2), 2**64 - 1, np.uint64)
     for half, ways in enumerate(geometry.slides):
         slides[half, : len(ways)] = np.array(ways, np.uint64).reshape(-1, 2)
@@ -56,8 +56,8 @@ def explore(geometry: Geometry, seeds: Sequence[int]) -> Graph:
         graph = Graph(
             np.empty((capacity, 2), np.uint64),
             np.zeros(capacity + 1, np.int32),
-            np.empty(capacity * _EDGES_A_ROW, np.int32),
-            np.empty(capacity * _EDGES_A_ROW, np.uint8),
+            np.empty(capacity * _EDGES_PER_ROW, np.int32),
+            np.empty(capacity * _EDGES_PER_ROW, np.uint8),
         )
         graph.words[: len(seeds)] = [(seed & _LOW_BITS, seed >> 64) for seed in seeds]
         buckets = np.full(2 * capacity, -1, np.int32)
@@ -72,12 +72,12 @@ def explore(geometry: Geometry, seeds: Sequence[int]) -> Graph:
 
 @kernel
 def _explore(
-    triangles: Words,
-    slides: Words,
+    triangles: Bitsets,
+    slides: Bitsets,
     may_rest: NDArray[np.bool_],
     size: int,
     buckets: Indices,
-    words: Words,
+    words: Bitsets,
     first: Indices,
     targets: Indices,
     shuffles: Bytes,
@@ -114,7 +114,7 @@ def _explore(
 
 
 @inlined
-def _flood(half: int, others: np.uint64, slides: Words, reached: NDArray[np.int64]) -> int:
+def _flood(half: int, others: np.uint64, slides: Bitsets, reached: NDArray[np.int64]) -> int:
     """List the placements that a half can slide to, its own first, and count them."""
     reached[0], count, done = half, 1, 0
     while done < count:
@@ -130,7 +130,7 @@ def _flood(half: int, others: np.uint64, slides: Words, reached: NDArray[np.int6
 
 
 @inlined
-def _bucket(buckets: Indices, words: Words, low: np.uint64, high: np.uint64) -> int:
+def _bucket(buckets: Indices, words: Bitsets, low: np.uint64, high: np.uint64) -> int:
     """The hash bucket that holds the silhouette, or the empty one where it belongs."""
     mixed = (low * np.uint64(0x9E3779B97F4A7C15) ^ high) * np.uint64(0xC2B2AE3D27D4EB4F)
     bucket = int(np.int64(mixed >> np.uint64(40))) & (len(buckets) - 1)

@@ -4,9 +4,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from enumerator.ninehex.census.clues import fits_clues
 from enumerator.ninehex.census.job import FLAGS, decide
 from enumerator.ninehex.census.prizes import family_of, obstacle, unsolvable_start
+from enumerator.ninehex.model.clues import fits_clues
 from enumerator.ninehex.model.covers import COVERS, cover_at
 from enumerator.ninehex.model.position import geometry, goal, pieces
 from enumerator.ninehex.model.reading import (

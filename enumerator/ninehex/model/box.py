@@ -1,0 +1,95 @@
+"""A box of nine spaces, and the files that describe one."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from enumerator.errors import InputError
+from enumerator.grid import Shape, parts, shifted
+from enumerator.honeycomb import PictureError, marks_of_picture
+from enumerator.jsontype import Json
+from enumerator.resources import shipped
+from enumerator.textfile import parse_toml, read_text
+
+CAVEAT = "The geometry is a reconstruction: no picture of the toy is known."
+
+
+@dataclass(frozen=True)
+class Box:
+    """The cells of spaces 1 to 9, shifted so that space 5 is (0, 0)."""
+
+    spaces: Shape
+
+    real = False
+    caveat = CAVEAT
+
+    @property
+    def name(self) -> str:
+        """Safe as a folder's name."""
+        digest = hashlib.sha256(repr(self.spaces).encode()).hexdigest()[:8]
+        return next((name for name, box in named_boxes().items() if box == self), f"box-{digest}")
+
+    title = name
+
+    def to_json(self) -> Json:
+        return {"box": self.name, "spaces": [list(cell) for cell in self.spaces]}
+
+    @classmethod
+    def from_json(cls, value: Json) -> "Box":
+        return box_of(value["spaces"])
+
+
+def box_of(spaces: object) -> Box:
+    """The box with spaces 1 to 9 at these (q, r). Raises InputError unless they make one."""
+    if not isinstance(spaces, list | tuple):
+        raise InputError("A box's spaces must be a list of nine [q, r] pairs.")
+    if len(spaces) != 9:
+        raise InputError(f"A box has nine spaces, not {len(spaces)}.")
+    for number, cell in enumerate(spaces, 1):
+        if not isinstance(cell, list | tuple) or list(map(type, cell)) != [int, int]:
+            raise InputError(f"A box's space {number} must be two whole numbers [q, r], not {cell!r:.40}.")
+        if (first := spaces.index(cell) + 1) != number:
+            raise InputError(f"The box's spaces {first} and {number} are both at {list(cell)}.")
+    cells = shifted(spaces, (-spaces[4][0], -spaces[4][1]))
+    if len(parts(cells)) > 1:
+        raise InputError("A box's nine spaces must join up edge to edge, but these lie in separate parts.")
+    return Box(cells)
+
+
+@cache
+def named_boxes() -> dict[str, Box]:
+    return {path.stem.lower(): _read_box(path) for path in sorted((shipped("data") / "boxes").glob("*.toml"))}
+
+
+def load_box(name_or_file: str) -> Box:
+    if box := named_boxes().get(name_or_file.strip().lower()):
+        return box
+    if not Path(name_or_file).exists():
+        raise InputError(f"{name_or_file!r} is neither a file nor a named box ({', '.join(named_boxes())}).")
+    return _read_box(Path(name_or_file))
+
+
+def _read_box(path: Path) -> Box:
+    entries = {key.lower(): value for key, value in parse_toml(read_text(path), str(path)).items()}
+    try:
+        if list(entries) == ["spaces"]:
+            return box_of(entries["spaces"])
+        if list(entries) == ["picture"] and isinstance(entries["picture"], str):
+            return box_of(_pictured_spaces(entries["picture"]))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    has = ", ".join(entries) or "none"
+    raise InputError(f'{path} needs one key, spaces = [[q, r], ...] or picture = """...""". It has: {has}.')
+
+
+def _pictured_spaces(picture: str) -> Shape:
+    picture = picture.expandtabs().strip("\n")
+    try:
+        marks = marks_of_picture(picture)
+    except PictureError as error:
+        first = picture.split("\n")[error.row].strip()[:1]
+        raise InputError(f"{error} See the line from {first or 'here'}, in row {error.row + 1}.") from None
+    if sorted(marks.values()) != list("123456789"):
+        raise InputError("The picture must hold each digit from 1 to 9 once, and nothing else.")
+    return tuple(sorted(marks, key=marks.__getitem__))
