@@ -59,19 +59,20 @@ def box_of(spaces: object) -> Box:
 
 @cache
 def named_boxes() -> dict[str, Box]:
-    return {path.stem.lower(): _read_box(path) for path in sorted((shipped("data") / "boxes").glob("*.toml"))}
+    files = sorted((shipped("data") / "boxes").glob("*.toml"))
+    return {path.stem.lower(): _parse_box(path.read_text("utf-8"), path) for path in files}
 
 
 def load_box(name_or_file: str) -> Box:
     if box := named_boxes().get(name_or_file.strip().lower()):
         return box
-    if not Path(name_or_file).exists():
+    if not (path := Path(name_or_file)).exists():
         raise InputError(f"{name_or_file!r} is neither a file nor a named box ({', '.join(named_boxes())}).")
-    return _read_box(Path(name_or_file))
+    return _parse_box(read_text(path), path)
 
 
-def _read_box(path: Path) -> Box:
-    entries = {key.lower(): value for key, value in parse_toml(read_text(path), str(path)).items()}
+def _parse_box(text: str, path: Path) -> Box:
+    entries = {key.lower(): value for key, value in parse_toml(text, str(path)).items()}
     try:
         if list(entries) == ["spaces"]:
             return box_of(entries["spaces"])

@@ -1,6 +1,6 @@
 """Proves stored Nine-Hex tables right, sharing no geometry or search code with what made them.
 
-It walks out from the goal, level by level, with its own moves. That gives the one numbering in which
+It runs a breadth-first search from the goal, with its own moves. That gives the one numbering in which
 only the goal is at 0, and every other position has a neighbour one closer and none closer than that.
 Each stored depth must be that number modulo 3, each position not met must be stored as unreached,
 and the merged tables and the verdict must say the same.
@@ -24,7 +24,7 @@ Distances = NDArray[np.int16]
 Integers = NDArray[np.int64]
 
 _NEVER, _STUCK = -1, -2
-_ROWS_A_STEP_BYTES = 1 << 22
+_BYTES_PER_STEP = 1 << 22
 
 
 def prove(run: Run) -> str:
@@ -69,7 +69,7 @@ class _Removal:
     def check_depths(self) -> int:
         """Compare each stored depth with the truth, and count the positions that reach the goal."""
         width, reached = self._columns.count, 0
-        step = max(1, _ROWS_A_STEP_BYTES // width)
+        step = max(1, _BYTES_PER_STEP // width)
         for first in range(0, len(self._distances), step):
             true = self._distances[first : first + step]
             rows = self._stored["depths"].slice(first, step).to_pylist()
