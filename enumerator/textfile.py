@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import tomli
 
@@ -22,18 +22,23 @@ _TOO_LONG = f"has a number longer than the limit of {MAX_DIGITS} digits"
 
 def read_text(path: Path) -> str:
     """The file's text, without a BOM and with LF line ends. Raises InputError."""
-    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
-
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+            return read_stream(file, str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_stream(file: BinaryIO, source: str) -> str:
+    """The same for an open file, which messages call `source`."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+
+    raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        raise InputError(f"{source} is larger than the limit of {MAX_BYTES:,} bytes.")
     text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+        raise InputError(f"{source} is not a text file. Save it as UTF-8.")
     return re.sub("\r\n?", "\n", text)
 
 

@@ -1,12 +1,15 @@
-"""Prints a query's rows as a table, CSV or JSON. Stored text is never more than text."""
+"""Writes a query's rows as a table, CSV, JSON or Parquet. Stored text is never more than text."""
 
 import csv
 import json
 import math
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
-from typing import Any, TextIO
+from itertools import chain, islice
+from typing import Any, BinaryIO, TextIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from enumerator.cli.tables import printable, table_text
 
@@ -48,6 +51,18 @@ def write_table(columns: list[str], rows: Rows, file: TextIO) -> None:
         print(f"(the first {TABLE_ROWS:,} rows; --csv or --json gives them all)", file=file)
     else:
         print(f"({len(shown):,} {'row' if len(shown) == 1 else 'rows'})", file=file)
+
+
+def write_parquet(columns: list[str], batches: Iterator[pa.RecordBatch], file: BinaryIO) -> int:
+    """Returns the number of rows."""
+    names, rows = _distinct(columns), 0
+    first = next(batches)
+    with pq.ParquetWriter(file, first.rename_columns(names).schema, compression="zstd") as writer:
+        for batch in chain([first], batches):
+            if batch.num_rows:
+                writer.write_batch(batch.rename_columns(names))
+                rows += batch.num_rows
+    return rows
 
 
 def _distinct(columns: list[str]) -> list[str]:

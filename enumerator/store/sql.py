@@ -5,60 +5,136 @@ be written through, and which reach S3 without an extension.
 """
 
 import json
+import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from functools import wraps
+from typing import Any, NamedTuple
 
 import duckdb
+import pyarrow as pa
 import pyarrow.dataset as ds
+from duckdb.func import FunctionNullHandling, PythonUDFType
+from pyarrow import fs
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.store.read import NoRun, Run, find_runs, map_ahead, run_folders
 from enumerator.store.records import Damaged
-from enumerator.store.store import Database, open_store
+from enumerator.store.store import Database, Result, open_store
 from enumerator.store.tables import StoredTable
 
 # A larger table is not read whole before a query. Its sizes are checked, and each page that is used.
 _CHECKED_WHOLE_BYTES = 256 << 20
-_ROWS_A_FETCH = 10_000
+_ROWS_PER_FETCH = 10_000
+# How Python holds a byte, in a name or an argument, that is not UTF-8. DuckDB refuses it.
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
+class SqlFunction(NamedTuple):
+    """A function for queries to call. It maps Arrow arrays to one; its types are given by their SQL names."""
+
+    name: str
+    function: Callable[..., Any]
+    parameters: Sequence[str]
+    returns: str
+
+
 class Answer:
-    columns: list[str]
-    rows: Iterator[tuple[Any, ...]]
-    # The folders of the runs that the views leave out.
-    unfinished: list[str]
+    """A query's result, to be read once: as `rows` or as `batches`."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, text: str, unfinished: list[str]) -> None:
+        self._connection = connection
+        self._interruptibly(lambda: connection.execute(text))
+        self.columns = [column[0] for column in connection.description]
+        # The folders of the runs that the views leave out.
+        self.unfinished = unfinished
+        self.rows = self._rows()
+
+    def _rows(self) -> Iterator[tuple[Any, ...]]:
+        while rows := self._interruptibly(lambda: self._connection.fetchmany(_ROWS_PER_FETCH)):
+            yield from rows
+
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        """At least one, so that an empty result has its columns too."""
+        reader: pa.RecordBatchReader = self._interruptibly(self._connection.to_arrow_reader)
+        yield pa.RecordBatch.from_pylist([], reader.schema)
+        try:
+            while (batch := self._interruptibly(lambda: next(reader, None))) is not None:
+                yield batch
+        except (OSError, pa.ArrowException) as error:  # how DuckDB's errors come through Arrow
+            raise duckdb.Error(str(error)) from None
+
+    def _interruptibly(self, call: Callable[[], Result]) -> Result:
+        """Python handles Ctrl-C only on its main thread, and not while DuckDB works on it."""
+        with ThreadPoolExecutor(1) as thread:
+            running = thread.submit(call)
+            try:
+                return running.result()
+            finally:
+                while not running.done():
+                    self._connection.interrupt()
+                    wait([running], timeout=0.1)
 
 
 @contextmanager
-def query(database: Database, text: str) -> Iterator[Answer]:
-    """The rows can be read until the block ends. Raises InputError for bad SQL, NoRun or Damaged."""
+def query(
+    database: Database, text: str, functions: Callable[[list[Run]], Iterable[SqlFunction]] = lambda runs: ()
+) -> Iterator[Answer]:
+    """The answer can be read until the block ends. Raises InputError for bad SQL, NoRun or Damaged."""
+    if _SURROGATE.search(text):
+        raise InputError("The query is not valid text in this terminal's encoding.")
     runs = find_runs(database)
     if not runs:
         raise NoRun(f"There is no finished run in {database}. `hexhaust ninehex run` makes one.")
     views = _views(runs)
     used = [view for view in views if re.search(rf"(?i)\b{re.escape(view)}\b", text)]
+    unfinished = sorted(set(run_folders(open_store(database))) - {run.folder for run in runs})
+    failures: list[HexhaustError] = []
     with tempfile.TemporaryDirectory(prefix="hexhaust-") as scratch, _connect(scratch) as connection:
         try:
             _refuse_all_but_a_query(connection, text)
             _add_runs_table(connection, runs)
             for view, (table, holders) in views.items():
                 _add_view(connection, view, table, holders, is_used=view in used)
+            for function in functions(runs):
+                _add_function(connection, function, failures)
             connection.execute("SET lock_configuration = true")
-            cursor = connection.execute(text)
-            unfinished = set(run_folders(open_store(database))) - {run.folder for run in runs}
-            yield Answer([column[0] for column in cursor.description], _rows(cursor), sorted(unfinished))
+            yield Answer(connection, text, unfinished)
         except duckdb.Error as error:
+            if failures:
+                raise failures[0] from None
             if "checksum" in str(error) or isinstance(error, duckdb.IOException):
                 for table, holders in map(views.__getitem__, used):
                     for file in (file for run in holders for file in run.files(table)):
                         file.check()
             raise _explain(error, ["runs", *views]) from None
+
+
+def _add_function(
+    connection: duckdb.DuckDBPyConnection, added: SqlFunction, failures: list[HexhaustError]
+) -> None:
+    """DuckDB turns an exception into a traceback in a message, so ours is kept in `failures`."""
+
+    @wraps(added.function)
+    def call(*columns: Any) -> Any:
+        try:
+            return added.function(*columns)
+        except HexhaustError as error:
+            failures.append(error)
+            raise
+
+    connection.create_function(
+        added.name,
+        call,
+        list(added.parameters),
+        added.returns,
+        type=PythonUDFType.ARROW,
+        null_handling=FunctionNullHandling.SPECIAL,
+    )
 
 
 def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
@@ -103,7 +179,7 @@ def _add_runs_table(connection: duckdb.DuckDBPyConnection, runs: list[Run]) -> N
     )
     rows = [
         (
-            run.folder,
+            _run_name(run),
             run.kind,
             json.dumps(run.inputs),
             json.dumps(run.summary),
@@ -132,10 +208,14 @@ def _add_view(
     selects = []
     for number, (run, dataset) in enumerate(zip(runs, datasets, strict=True)):
         connection.from_arrow(dataset).create_view(f"{view}_{number}")
-        folder = run.folder.replace("'", "''")
+        folder = _run_name(run).replace("'", "''")
         selects.append(f"SELECT '{folder}' AS run, * FROM parts.{_quoted(f'{view}_{number}')}")
     connection.execute("SET schema = 'main'")
     connection.execute(f"CREATE VIEW {_quoted(view)} AS {' UNION ALL BY NAME '.join(selects)}")
+
+
+def _run_name(run: Run) -> str:
+    return os.fsencode(run.folder).decode(errors="backslashreplace")
 
 
 def _quoted(name: str) -> str:
@@ -152,16 +232,11 @@ def _dataset(run: Run, files: list[StoredTable], is_used: bool) -> ds.Dataset:
     filesystem, root = run.store.arrow_root()
     checked = ds.ParquetFragmentScanOptions(page_checksum_verification=True)
     return ds.FileSystemDataset.from_paths(
-        [f"{root}/{file.entry['file']}" for file in files],
+        [file.entry["file"] for file in files],
         schema=files[0].parquet().schema_arrow,
         format=ds.ParquetFileFormat(default_fragment_scan_options=checked),
-        filesystem=filesystem,
+        filesystem=fs.SubTreeFileSystem(os.fsencode(root), filesystem),
     )
-
-
-def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
-    while rows := cursor.fetchmany(_ROWS_A_FETCH):
-        yield from rows
 
 
 def _explain(error: duckdb.Error, views: list[str]) -> HexhaustError:
