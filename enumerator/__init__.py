@@ -4,12 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from enumerator.api.ninehex import Move, Position, Solution, Tablebase, open_tablebase
     from enumerator.api.polyhex import PolyhexPuzzle, Tiling, TilingCount
-
-__version__ = "0.2.0"
 
 __all__ = [
     "HexhaustError",

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from enumerator import __version__
 from enumerator.cli import (
     booklet,
     game,
@@ -24,6 +23,7 @@ from enumerator.cli import (
     sql,
 )
 from enumerator.errors import HexhaustError, InputError
+from enumerator.version import __version__
 
 _NINEHEX = (ninehex, ninehex_sweep, ninehex_verdict, ninehex_query, ninehex_draw)
 _POLYHEX = (polyhex_solve, polyhex_count, booklet)

@@ -22,9 +22,10 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 from pyarrow import fs
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.store.address import open_store
 from enumerator.store.read import NoRun, Run, find_runs, map_ahead, run_folders
 from enumerator.store.records import Damaged
-from enumerator.store.store import Database, Result, open_store
+from enumerator.store.store import Database, Result
 from enumerator.store.tables import StoredTable
 
 # A larger table is not read whole before a query. Its sizes are checked, and each page that is used.

@@ -19,7 +19,8 @@ from enumerator.runner.ray.connection import connected
 from enumerator.runner.ray.local import loopback_only
 from enumerator.runner.ray.pool import RayPool, result_of, unshared_folder
 from enumerator.runner.work import Work
-from enumerator.store.store import DRAFT_SUFFIX, Folder, Store
+from enumerator.store.folder import Folder
+from enumerator.store.store import DRAFT_SUFFIX, Store
 
 # Tasks queued beyond the cluster's cores. The autoscaler adds machines only for tasks that it can see.
 _BACKLOG = 128

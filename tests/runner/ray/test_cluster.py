@@ -19,7 +19,8 @@ from enumerator.runner import driver
 from enumerator.runner.driver import run_job
 from enumerator.runner.ray import pool
 from enumerator.runner.ray.local import lean_nodes, own_token, scratch_folder
-from enumerator.store.store import Folder, open_store
+from enumerator.store.address import open_store
+from enumerator.store.folder import Folder
 from enumerator.store.tables import StoredTable
 from tests.command import hexhaust, hexhaust_json
 from tests.runner.jobs import QUICK_COVER, Faulty, Squares, wait_for
