@@ -2,18 +2,20 @@
 
 import random
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Out, show
 from enumerator.cli.reading import BoxName, CoverText
 from enumerator.errors import InputError
-from enumerator.ninehex.model.reading import CAVEAT, DEFAULT_BOX, DEFAULT_COVER, cover_text, parse_reading
+from enumerator.jsontype import Json
+from enumerator.ninehex.model.box import CAVEAT
+from enumerator.ninehex.model.reading import DEFAULT_BOX, DEFAULT_COVER, cover_text, parse_reading
 
 app = typer.Typer()
 
-GameName = Annotated[str, typer.Argument(help="hexagons, hex-nut, double-bubble or penta-play.")]
+GameName = Annotated[str, typer.Argument(help="Such as hexagons, hex-nut, double-bubble or penta-play.")]
 GameFile = Annotated[Path, typer.Argument(help="A saved game.")]
 Players = Annotated[
     str | None,
@@ -46,17 +48,15 @@ def solve(
     show(as_json, answer, lambda: f"HEXAGONS, {reading}.\n{_solution_text(answer)}")
 
 
-def _solution_text(answer: dict[str, Any]) -> str:
+def _solution_text(answer: Json) -> str:
     if answer["turns"] is None:
         verdict = "With best play it is a draw: neither player can force a win."
     elif answer["turns"] == 0:
         verdict = "The second player wins: the first has no move at the start."
     else:
-        verdict = "With best play the {winner} player wins on turn {turns}, counting both sides'.".format_map(
-            answer
-        )
+        verdict = "With best play the {winner} player wins on turn {turns}, counting both sides'."
     return (
-        f"{verdict}\n"
+        f"{verdict.format_map(answer)}\n"
         f"Reachable states: {answer['states']:,}. For the player to move, {answer['won']:,} are won, "
         f"{answer['lost']:,} lost and {answer['drawn']:,} drawn.\n"
         f"Stored in {answer['stored_in']}, as the table 'hexagons'.\n{CAVEAT}"
@@ -67,12 +67,11 @@ def _solution_text(answer: dict[str, Any]) -> str:
 def play(
     name: GameName,
     players: Players = "human,computer",
-    save: Annotated[
-        Path | None, typer.Option(help="A new file. Default: NAME-1.json, NAME-2.json, ...")
-    ] = None,
+    save: Annotated[Path | None, typer.Option(help="A new file. Default: NAME-1.json, and so on.")] = None,
     seed: Annotated[int | None, typer.Option(help="Makes the computer's choices repeatable.")] = None,
     box: BoxName = DEFAULT_BOX,
     cover: CoverText = DEFAULT_COVER,
+    option: Annotated[list[str] | None, typer.Option(help="NAME=VALUE, for a game's other options.")] = None,
 ) -> None:
     """Play a game in the terminal. Hex Nut takes up to four players; --box and --cover are for HEXAGONS."""
     from enumerator.cli.game_session import Session
@@ -80,12 +79,14 @@ def play(
     from enumerator.games.saved import SavedGame, seat_players
 
     game, words = game_named(name), _words(players)
-    options: dict[str, Any] = {"players": len(words)} if "players" in game.options else {}
+    options: Json = {"players": len(words)} if "players" in game.options else {}
     reading = parse_reading(box, cover)
     if box != DEFAULT_BOX:
         options["box"] = reading.box.to_json()["spaces"]
     if cover != DEFAULT_COVER:
         options["cover"] = cover_text(reading.cover)
+    for key, _, value in (setting.partition("=") for setting in option or ()):
+        options[key] = int(value) if value.isdecimal() and len(value) < 10 else value
     match = Match(name, options)
     seed = random.randrange(10**6) if seed is None else seed
     Session(SavedGame.create(match, seat_players(match.state, words), seed, save)).play()

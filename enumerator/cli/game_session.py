@@ -6,17 +6,18 @@ from contextlib import suppress
 
 from rich.console import Console
 
-from enumerator.cli.game_pickers import Picker, picker_for
+from enumerator.cli.game_pickers import Picker, move_label, picker_for
+from enumerator.draw.games import field_text, legend, scene_text
 from enumerator.errors import HexhaustError, InputError
 from enumerator.games.game import IllegalMove, State
 from enumerator.games.saved import HUMAN, SavedGame
 
-COMMON_HELP = (
-    "  undo        take back your last move, and the computer's replies\n"
-    "  board       draw the board again\n"
-    "  rules       the rules in brief\n"
-    "  quit        stop; the game is saved after every move"
-)
+COMMON_HELP = {
+    "undo": "take back your last move, and the computer's replies",
+    "board": "draw the board again",
+    "rules": "the rules in brief",
+    "quit": "stop; the game is saved after every move",
+}
 QUIT = ("quit", "q", "exit")
 UNDO = ("undo", "u")
 
@@ -28,8 +29,10 @@ class Session:
 
     def play(self) -> None:
         """Until the game ends or the people leave."""
+        start = self.match.state
         try:
-            self._introduce()
+            self.console.print(f"{start.title}. {start.rules} {start.caveat}\n", soft_wrap=False)
+            self._help()
             while self._step():
                 self._save_or_warn()
         except (EOFError, KeyboardInterrupt):
@@ -43,34 +46,30 @@ class Session:
 
     def replay(self) -> None:
         """Board by board, waiting for Enter if a person is watching."""
+        is_watched = sys.stdin.isatty() and sys.stdout.isatty()
         with suppress(EOFError, KeyboardInterrupt):
-            for state, move in zip(self.match.states, self.match.moves, strict=False):
-                picker = self._show(state)
-                if (
-                    sys.stdin.isatty()
-                    and sys.stdout.isatty()
-                    and _ask("Enter for the next move, or quit") in QUIT
-                ):
+            for index, state in enumerate(self.match.states[:-1]):
+                self._show(state)
+                if is_watched and _ask("Enter for the next move, or quit") in QUIT:
                     return
-                self._announce(state, picker, move)
+                self._announce(index)
             self._show(self.match.state)
 
-    def _introduce(self) -> None:
-        state = self.match.state
-        picker = picker_for(state, self.console)
-        self.console.print(f"{state.title}. {state.rules}\n\n{picker.legend}", soft_wrap=False)
+    def _help(self) -> None:
+        self.console.print(legend(self.match.state.scene()), soft_wrap=False)
         if HUMAN in self.game.players:
-            self.console.print(f"\n{picker.help}\n{COMMON_HELP}")
+            for typed, meaning in (picker_for(self.match.state, self.console).help | COMMON_HELP).items():
+                self.console.print(f"  {typed:<11} {meaning}")
 
     def _step(self) -> bool:
         """Make or take back one move; tell whether to go on."""
         state = self.match.state
-        picker, mover = self._show(state), state.to_move()
-        if mover is None:
+        self._show(state)
+        if (mover := state.to_move()) is None:
             return bool(self._human_turns()) and _ask("Enter to leave, or undo") in UNDO and self._undo()
         if self.game.players[mover] == HUMAN:
-            return self._ask_for_move(picker, mover)
-        self._make(picker, self.match.computer_move(self.game.players[mover], self.game.seed))
+            return self._ask_for_move(picker_for(state, self.console), mover)
+        self._make(self.match.computer_move(self.game.players[mover], self.game.seed))
         return True
 
     def _ask_for_move(self, picker: Picker, mover: int) -> bool:
@@ -92,19 +91,19 @@ class Session:
         if line in ("hint", "hints", "h"):
             picker.hint()
         elif line in ("help", "?"):
-            self.console.print(f"{picker.legend}\n{picker.help}\n{COMMON_HELP}")
+            self._help()
         elif line == "rules":
             self.console.print(self.match.state.rules, soft_wrap=False)
         elif line == "board":
             return True
         elif move := picker.read(line):
-            self._make(picker, move)
+            self._make(move)
             return True
         return False
 
-    def _make(self, picker: Picker, move: str) -> None:
+    def _make(self, move: str) -> None:
         self.match.play(move)
-        self._announce(self.match.states[-2], picker, move)
+        self._announce(len(self.match.moves) - 1)
 
     def _human_turns(self) -> list[int]:
         movers = [state.to_move() or 0 for state in self.match.states[:-1]]
@@ -118,20 +117,21 @@ class Session:
         self.console.print("Taken back.")
         return True
 
-    def _show(self, state: State) -> Picker:
-        picker = picker_for(state, self.console)
-        self.console.print()
-        picker.draw()
+    def _show(self, state: State) -> None:
+        self.console.print("", scene_text(state.scene(), self.console.width), sep="\n")
         if state.keeps_score:
             scores = (f"{self._name(player)} {score}" for player, score in enumerate(state.scores()))
             self.console.print(f"Score: {', '.join(scores)}")
         result = state.result()
         to_move = f"{self._name(state.to_move() or 0)} to move: {state.phase()}."
         self.console.print(result.sentence() if result else to_move, style="bold")
-        return picker
 
-    def _announce(self, state: State, picker: Picker, move: str) -> None:
-        self.console.print(f"{self._name(state.to_move() or 0)} plays {picker.describe(move)}.")
+    def _announce(self, index: int) -> None:
+        (state, reached), move = self.match.states[index : index + 2], self.match.moves[index]
+        self.console.print(f"{self._name(state.to_move() or 0)} plays {move_label(state, move)}.")
+        if ending := state.account(move).ending:
+            cleared = reached.scene().fields[len(state.scene().fields) - 1 : -1]
+            self.console.print(*map(field_text, cleared), ending, sep="\n")
 
     def _name(self, player: int) -> str:
         return f"Player {player + 1} ({self.game.players[player]})"

@@ -1,10 +1,15 @@
 """`hexhaust serve`: the web page."""
 
+import errno
+import socket
+import sys
+from ipaddress import ip_address
 from typing import Annotated
 
 import typer
 
 from enumerator.cli.common import DEFAULT_DATABASE, Db
+from enumerator.errors import HexhaustError, InputError
 
 app = typer.Typer()
 
@@ -16,6 +21,31 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 for any free one.")] = 8000,
 ) -> None:
     """Serve a page on which to play the puzzles and the games."""
-    from enumerator.web import server
+    from enumerator.web.server import server_for
 
-    server.serve(db, host, port)
+    with listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        server = server_for(db, host)
+        name = "localhost" if ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
+        print(f"Open http://{name}:{port}/ in a browser. Ctrl+C stops the server.", flush=True)
+        if not ip_address(address).is_loopback:
+            print("Anyone who can reach this machine can use the page: it has no login.", file=sys.stderr)
+        server.run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 is any free one. Raises InputError for a host that is not this machine."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    stranger = InputError(f"Cannot listen on {host!r}: --host takes an address or a name of this machine.")
+    # An empty host would mean every interface.
+    if not host.strip():
+        raise stranger
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        if why := {errno.EADDRINUSE: "in use", errno.EACCES: "reserved"}.get(getattr(error, "errno", 0)):
+            raise HexhaustError(f"Port {port} of {host} is {why}. Choose another with --port.") from None
+        raise stranger from None
+    # Or each answer's body would wait for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

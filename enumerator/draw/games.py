@@ -2,29 +2,43 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from rich.text import Text
 
-from enumerator.draw.ninehex import numbered_board, side_by_side, space_numbers
+from enumerator.draw.ninehex import LEGEND, numbered_board, side_by_side, space_numbers
 from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
 from enumerator.draw.polyhex_text import tiling_text
-from enumerator.games.field import TRAY, WINDOW, Field
-from enumerator.games.hexagons import Hexagons
+from enumerator.games.field import WINDOW, Field
+from enumerator.games.game import Scene
 from enumerator.grid import Cell, Shape, column, neighbours
+from enumerator.ninehex.model.position import geometry, pieces
 from enumerator.polyhex.model.pieces import piece_named
 from enumerator.polyhex.model.puzzle import Placed
 
 # How far from Hex Nut's figure the empty cells are drawn.
 RINGS = 2
+ROW_BY_ROW = itemgetter(1, 0)
 FIELD_LEGEND = "Numbers are empty cells, :: is the window, and [ ] marks the last piece laid."
+
+
+def legend(scene: Scene) -> str:
+    box = f"{LEGEND} Beside the board are the spaces' numbers." if scene.position else ""
+    return FIELD_LEGEND if scene.fields else box
+
+
+def scene_text(scene: Scene, width: int) -> Text:
+    parts = [field_text(field) for field in scene.fields[-1:]]
+    if scene.position:
+        box = geometry(scene.position)
+        panels = [numbered_board(box, pieces(scene.position)), space_numbers(box)]
+        parts.append(Text(side_by_side(panels, width)))
+    return Text("\n").join(filter(None, [*parts, Text(scene.text)]))
 
 
 def cell_numbers(field: Field) -> dict[Cell, int]:
     """The cells that are drawn, numbered row by row."""
-    cells = set(TRAY if field.in_tray else field.covered())
-    for _ in range(0 if field.in_tray else RINGS):
-        cells |= {near for cell in cells for near in neighbours(cell)}
-    return {cell: number for number, cell in enumerate(sorted(cells, key=_row_by_row), start=1)}
+    return {cell: number for number, cell in enumerate(sorted(field.extent(RINGS), key=ROW_BY_ROW), start=1)}
 
 
 def field_text(field: Field, proposed: Shape = ()) -> Text:
@@ -37,7 +51,7 @@ def field_text(field: Field, proposed: Shape = ()) -> Text:
     marks |= dict.fromkeys(proposed, ("####", f"bold {PAPER} on {INK}"))
     left = min(map(column, marks))
     lines = []
-    for _, row in groupby(sorted(marks, key=_row_by_row), key=lambda cell: cell[1]):
+    for _, row in groupby(sorted(marks, key=ROW_BY_ROW), key=itemgetter(1)):
         line = Text()
         for cell in row:
             line.pad_right(2 * (column(cell) - left) - len(line))
@@ -51,21 +65,12 @@ def pieces_text(names: Iterable[str], width: int) -> str:
     return side_by_side(sorted(pictures, key=len), width)
 
 
-def hexagons_text(state: Hexagons, width: int) -> str:
-    """The halves, beside a key to the spaces."""
-    return side_by_side([numbered_board(state.geometry, state.halves), space_numbers(state.geometry)], width)
-
-
-def _row_by_row(cell: Cell) -> Cell:
-    return cell[1], cell[0]
-
-
-def _colours(pieces: Sequence[Placed]) -> list[str]:
+def _colours(laid: Sequence[Placed]) -> list[str]:
     """A piece keeps its colour through the game, and differs from earlier neighbours if it can."""
     painted: dict[Cell, str] = {}
-    for index, (name, cells) in enumerate(pieces):
+    for index, (name, cells) in enumerate(laid):
         around = [painted.get(near) for cell in cells for near in neighbours(cell)]
         light = COLOURS[:-1]
         colour = min(light[index % len(light) :] + light, key=around.count)
         painted |= dict.fromkeys(cells, GREY if name == WINDOW else colour)
-    return [painted[cells[0]] for _, cells in pieces]
+    return [painted[cells[0]] for _, cells in laid]

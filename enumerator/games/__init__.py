@@ -1,1 +1,1 @@
-"""The four games, behind one interface."""
+"""The games, behind one interface: `game.State`."""

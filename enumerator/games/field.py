@@ -1,10 +1,4 @@
-"""The table on which the polyhex games are played, as arrays that find all moves at once.
-
-set        the 34 pieces of orders 1 to 5. A group of pieces is a word with one bit for each
-shape      a piece in one of its orientations
-halo       the cells next to a shape, each with the number of edges that it shares
-fit        a shape at an anchor
-"""
+"""The field of the polyhex games, as arrays that find all moves at once. A set of pieces is a bitmask."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enumerator.games.kernels import Flags, Words, find_fits, survey
+from enumerator.games.kernels import Flags, Ints, find_contacts, find_fits
 from enumerator.grid import Cell, Shape, neighbours, orientations, shifted
 from enumerator.polyhex.model.pieces import pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
@@ -38,12 +32,15 @@ def names(pieces: int) -> list[str]:
 
 
 def halo(cells: Shape) -> Counter[Cell]:
+    """The cells next to a shape, each with the number of edges that it shares."""
     return Counter(near for cell in cells for near in neighbours(cell) if near not in cells)
 
 
 class Fits(NamedTuple):
-    shapes: Words
-    anchors: Words
+    """Indices into SHAPES, and of the cells on which their first cells lie."""
+
+    shapes: Ints
+    anchors: Ints
 
     def where(self, keep: Flags) -> "Fits":
         return Fits(self.shapes[keep], self.anchors[keep])
@@ -52,19 +49,20 @@ class Fits(NamedTuple):
 class Contacts(NamedTuple):
     """For each fit. `touched` and `twice` are the pieces met along one edge or more, and two or more."""
 
-    edges: Words
-    holes: Words
-    touched: Words
-    twice: Words
+    edges: Ints
+    holes: Ints
+    touched: Ints
+    twice: Ints
 
 
-class Layout:
+class FlatGrid:
     """The cells with |q| and |r| up to `reach`, laid out in one array, and the shapes as steps in it."""
 
     def __init__(self, reach: int) -> None:
         self.reach, self.side = reach, 2 * reach + 1
         reached = sorted({cell for shape in SHAPES for cell in shape.cells})
         self.steps = np.array([self.step(cell) for cell in reached])
+        self.around = np.array([self.step(cell) for cell in neighbours((0, 0))])
         self.masks = np.array([sum(1 << reached.index(cell) for cell in shape.cells) for shape in SHAPES])
         rims = [[(self.step(cell), edges) for cell, edges in halo(shape.cells).items()] for shape in SHAPES]
         longest = max(map(len, rims))
@@ -86,33 +84,33 @@ class Layout:
         return flags
 
 
-layout_of = cache(Layout)
+flat_grid = cache(FlatGrid)
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    layout: Layout
+    grid: FlatGrid
     in_tray: bool
     placed: tuple[Placed, ...]
     # For each cell: whether a piece may cover it, the piece on it, the pieces next to it, and how many
     # of its edges meet no piece.
     empty: Flags
-    owners: Words
-    beside: Words
-    open_edges: Words
+    owners: Ints
+    beside: Ints
+    open_edges: Ints
 
     def with_piece(self, placed: Placed) -> "Field":
-        if not self.in_tray and _reach_for(placed) > self.layout.reach:
+        if not self.in_tray and _reach_for(placed) > self.grid.reach:
             return open_field(*self.placed, placed)
         empty, owners = self.empty.copy(), self.owners.copy()
         beside, open_edges = self.beside.copy(), self.open_edges.copy()
-        cells = np.array([self.layout.index(cell) for cell in placed.cells])
-        rim = (cells[:, None] + _around(self.layout)).ravel()
+        cells = np.array([self.grid.index(cell) for cell in placed.cells])
+        rim = (cells[:, None] + self.grid.around).ravel()
         empty[cells] = False
         owners[cells] = BIT[placed.piece]
         beside[rim] |= BIT[placed.piece]
         np.subtract.at(open_edges, rim, 1)
-        return Field(self.layout, self.in_tray, (*self.placed, placed), empty, owners, beside, open_edges)
+        return Field(self.grid, self.in_tray, (*self.placed, placed), empty, owners, beside, open_edges)
 
     def next_to(self, pieces: int) -> Flags:
         return (self.beside & pieces).astype(np.bool_)
@@ -122,20 +120,26 @@ class Field:
         shapes = np.flatnonzero(SHAPE_BITS & pieces)
         most = len(shapes) * min(np.count_nonzero(allowed), 5 * np.count_nonzero(wanted)) + 1
         shape, anchor = np.empty(most, np.int64), np.empty(most, np.int64)
-        found = find_fits(allowed, wanted, self.layout.steps, self.layout.masks, shapes, shape, anchor)
+        found = find_fits(allowed, wanted, self.grid.steps, self.grid.masks, shapes, shape, anchor)
         return Fits(shape[:found].copy(), anchor[:found].copy())
 
     def contacts(self, fits: Fits) -> Contacts:
         rows = np.empty((4, len(fits.shapes)), np.int64)
-        survey(self.owners, self.open_edges, self.layout.halos, fits.shapes, fits.anchors, rows)
+        find_contacts(self.owners, self.open_edges, self.grid.halos, fits.shapes, fits.anchors, rows)
         return Contacts(*rows)
 
     def placement(self, fits: Fits, index: int) -> Placed:
         name, cells = SHAPES[fits.shapes[index]]
-        return Placed(name, shifted(cells, self.layout.cell(int(fits.anchors[index]))))
+        return Placed(name, shifted(cells, self.grid.cell(int(fits.anchors[index]))))
 
     def covered(self) -> dict[Cell, str]:
         return {cell: name for name, cells in self.placed for cell in cells}
+
+    def extent(self, rings: int) -> set[Cell]:
+        """The tray, or else the figure and so many rings of cells round it."""
+        if self.in_tray:
+            return set(TRAY)
+        return {cell for step in hexagon(rings + 1) for cell in shifted(self.covered(), step)}
 
     def edges_shared(self, cells: Shape) -> Counter[str]:
         """How many edges the cells share with each piece on the field."""
@@ -145,30 +149,25 @@ class Field:
 
 @cache
 def empty_tray() -> Field:
-    layout = layout_of(8)
-    return _bare(layout, True, layout.flags(TRAY))
+    grid = flat_grid(8)
+    return _bare(grid, True, grid.flags(TRAY))
 
 
 def open_field(*placed: Placed) -> Field:
     """A field with no edge: its arrays grow with the figure."""
-    layout = layout_of(max(map(_reach_for, placed)))
+    grid = flat_grid(max(map(_reach_for, placed)))
     # The border stops a shape from wrapping round to the next row.
-    field = _bare(layout, False, np.pad(np.ones((layout.side - 2,) * 2, np.bool_), 1).ravel())
+    field = _bare(grid, False, np.pad(np.ones((grid.side - 2,) * 2, np.bool_), 1).ravel())
     for piece in placed:
         field = field.with_piece(piece)
     return field
 
 
-def _bare(layout: Layout, in_tray: bool, empty: Flags) -> Field:
+def _bare(grid: FlatGrid, in_tray: bool, empty: Flags) -> Field:
     nothing = np.zeros(len(empty), np.int64)
-    return Field(layout, in_tray, (), empty, nothing, nothing, nothing + 6)
+    return Field(grid, in_tray, (), empty, nothing, nothing, nothing + 6)
 
 
 def _reach_for(placed: Placed) -> int:
     """Rounded up, so that the arrays seldom have to grow."""
     return (max(abs(part) for cell in placed.cells for part in cell) + MARGIN + 3) // 4 * 4
-
-
-@cache
-def _around(layout: Layout) -> Words:
-    return np.array([layout.step(cell) for cell in neighbours((0, 0))])

@@ -1,10 +1,4 @@
-"""The interface that all four games share.
-
-state      a game at one moment. It never changes: playing a move gives a new state
-move       a short text, as `legal_moves` writes it. A player may have two moves in a row
-player     counted from 0 here, and from 1 in any text that a person reads
-level      a way for the computer to choose a move
-"""
+"""The interface of every game, and all that the terminal and the page know of one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -12,7 +6,10 @@ from random import Random
 from typing import ClassVar, NamedTuple, Self
 
 from enumerator.errors import InputError
+from enumerator.games.field import Field
 from enumerator.jsontype import Json
+from enumerator.ninehex.model.position import Position
+from enumerator.polyhex.model.puzzle import Placed
 
 
 class IllegalMove(InputError):
@@ -41,16 +38,49 @@ class Hint(NamedTuple):
     worth: str
 
 
+class Option(NamedTuple):
+    label: str
+    default: int | str
+    choices: tuple[int | str, ...] = ()
+
+
+class Scene(NamedTuple):
+    """What a display draws. With neither a position nor fields, moves are picked from a list."""
+
+    text: str = ""
+    # A Nine-Hex box, where a move is one slide or two, and the placements of halves that may not move.
+    position: Position | None = None
+    frozen: frozenset[int] = frozenset()
+    # One for each round so far. A move lays a piece of `hand`, which is part of `pool`, on the last.
+    fields: tuple[Field, ...] = ()
+    pool: Sequence[str] = ()
+    hand: Sequence[str] = ()
+
+
+class Account(NamedTuple):
+    """A move in words: a short name, how it scored, and any round or phase that it ended."""
+
+    title: str
+    score: str = ""
+    ending: str = ""
+
+
 class State(ABC):
+    """A game at one moment; it never changes. Players count from 0 here, and from 1 in text."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     rules: ClassVar[str]
-    # Weakest first.
+    caveat: ClassVar[str] = ""
+    # Examples of moves, each with its meaning.
+    notation: ClassVar[dict[str, str]] = {}
+    # The computer's ways to choose a move, weakest first.
     levels: ClassVar[tuple[str, ...]]
     # If not, `scores` gives 1 for a win.
     keeps_score: ClassVar[bool] = True
-    # What `start` takes, with the defaults.
-    options: ClassVar[Json] = {}
+    options: ClassVar[dict[str, Option]] = {}
+    # Games are listed by rank, then by name.
+    rank: ClassVar[int] = 100
 
     @classmethod
     @abstractmethod
@@ -82,8 +112,7 @@ class State(ABC):
         """What the player to move is asked to do, in a few words."""
 
     @abstractmethod
-    def board(self) -> Json:
-        """What lies on the table, as plain data."""
+    def scene(self) -> Scene: ...
 
     @abstractmethod
     def choose(self, level: str, random: Random) -> str:
@@ -93,8 +122,20 @@ class State(ABC):
     def hints(self) -> list[Hint]:
         """Moves worth a look, best first."""
 
+    def account(self, move: str) -> Account:
+        """Of a legal move."""
+        return Account(move)
+
+    def parse(self, typed: str) -> str:
+        """The move as `legal_moves` writes it, if the text names one."""
+        return next((move for move in self.legal_moves() if move.lower() == typed.lower()), typed)
+
+    def places(self, piece: str = "") -> list[tuple[Placed, int]]:
+        """Where a piece, or any, may be laid, and for what points. Raises InputError if it may not."""
+        raise InputError(f"No pieces are laid in {self.title}.")
+
     def view(self) -> Json:
-        """All that a display needs, as plain data."""
+        """The state as plain data, to which a game may add its board."""
         result = self.result()
         return {
             "game": self.name,
@@ -102,20 +143,17 @@ class State(ABC):
             "scores": list(self.scores()),
             "phase": "game over" if result else self.phase(),
             "result": {"winners": list(result.winners), "text": result.sentence()} if result else None,
-        } | self.board()
+        }
 
     def refuse_if_over(self) -> None:
         if self.to_move() is None:
             raise IllegalMove("game over", "The game is over.")
 
 
-def leaders(scores: Sequence[int]) -> tuple[int, ...]:
-    return tuple(player for player, score in enumerate(scores) if score == max(scores))
-
-
 def by_points(scores: Sequence[int]) -> Result:
     """The highest score wins, and players who tie for it all win."""
-    return Result(leaders(scores), " to ".join(map(str, sorted(scores, reverse=True))))
+    leaders = tuple(player for player, score in enumerate(scores) if score == max(scores))
+    return Result(leaders, " to ".join(map(str, sorted(scores, reverse=True))))
 
 
 def with_points(scores: Iterable[int], player: int, points: int) -> tuple[int, ...]:

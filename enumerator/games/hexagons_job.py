@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from enumerator.games.hexagons_solver import DRAW, FORMED, LATER, Solution, solution_of, unpack
+from enumerator.games.hexagons_solver import DRAW, FORMED, LATER, Values, unpack, values_of
 from enumerator.jsontype import Json
 from enumerator.ninehex.model.reading import Reading, cover_text
 from enumerator.runner.job import DoneShard, Job, Output
@@ -32,16 +32,16 @@ class HexagonsJob(Job):
         return [{}]
 
     def run(self, spec: Json, output: Output) -> Json:
-        solution = solution_of(self.reading)
-        output.write(TABLE, states_table(solution), compression="zstd")
-        turns, decided = solution.value(solution.start), solution.turns[solution.turns != DRAW]
+        values = values_of(self.reading)
+        output.write(TABLE, states_table(values), compression="zstd")
+        turns, decided = values.value(values.start), values.turns[values.turns != DRAW]
         return {
             "winner": "draw" if turns is None else ("second", "first")[turns % 2],
             "turns": turns,
-            "states": len(solution.keys),
+            "states": len(values.keys),
             "won": int(np.count_nonzero(decided % 2)),
             "lost": int(np.count_nonzero(decided % 2 == 0)),
-            "drawn": len(solution.keys) - len(decided),
+            "drawn": len(values.keys) - len(decided),
             "max_turns": int(decided.max()) if len(decided) else None,
             "reading": self.inputs(),
         }
@@ -51,27 +51,27 @@ class HexagonsJob(Job):
         return shard.summary
 
 
-def states_table(solution: Solution) -> pa.Table:
+def states_table(values: Values) -> pa.Table:
     """Sets of halves are written without the solver's row numbers: bit 6 * (space - 1) + facing."""
-    rules = solution.rules
-    row, numbered_sides, frozen_sides, stage = unpack(solution.keys)
+    graph = values.graph
+    row, numbered_sides, frozen_sides, stage = unpack(values.keys)
     bits = np.array(
-        [half.space and 1 << 6 * (half.space - 1) + half.facing for half in rules.geometry.placements]
+        [half.space and 1 << 6 * (half.space - 1) + half.facing for half in graph.geometry.placements]
     )
     numbered, frozen = np.zeros_like(row), np.zeros_like(row)
     for slot in range(16):
-        side, bit = rules.sides[:, slot][row], bits[rules.standing[:, slot]][row]
+        side, bit = graph.sides[:, slot][row], bits[graph.standing[:, slot]][row]
         numbered |= bit * (numbered_sides & side != 0)
         frozen |= bit * (frozen_sides & side != 0)
-    drawn = solution.turns == DRAW
+    drawn = values.turns == DRAW
     return pa.table(
         {
             "numbered": numbered,
-            "blank": bits[rules.standing].sum(axis=1)[row] ^ numbered,
+            "blank": bits[graph.standing].sum(axis=1)[row] ^ numbered,
             "frozen": frozen,
             "turns_played": np.minimum(stage, LATER).astype(np.int8),
             "formed": stage == FORMED,
-            "outcome": pa.array(["loss", "win", "draw"]).take(np.where(drawn, 2, solution.turns % 2)),
-            "turns": pa.array(solution.turns, mask=drawn),
+            "outcome": pa.array(["loss", "win", "draw"]).take(np.where(drawn, 2, values.turns % 2)),
+            "turns": pa.array(values.turns, mask=drawn),
         }
     )

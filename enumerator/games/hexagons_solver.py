@@ -1,13 +1,8 @@
-"""Solves HEXAGONS: lists every reachable state, then works backwards from the lost ones.
+"""Solves HEXAGONS: breadth-first search for every reachable state, then retrograde analysis.
 
-The rules tell numbered halves from blanks, but not one number from another. So a state is a row of the
-silhouette graph and a few bits, all in one integer, and whole levels of states are handled at once.
-
-side       one of the two places for a half in a space; a set of sides is 18 bits
-frozen     the halves moved in the last turn
-stage      0 and 1 are the players' first turns, 2 is any later one, and 3 follows a winning hexagon
-key        a state: its row, its numbered sides, its frozen sides and its stage
-turns      how long a state lasts under best play: odd if the player to move wins, even if not
+The rules tell numbered halves from blanks, but not one number from another. So a state's key packs into
+one integer a row of the silhouette graph, its stage, and the sides (two to a space) that hold numbered and
+frozen halves. Its value is the turns left under best play: odd if the player to move wins.
 """
 
 from collections.abc import Iterable
@@ -22,8 +17,8 @@ from enumerator.ninehex.model.position import goal, pieces
 from enumerator.ninehex.model.reading import Reading
 
 Ints = NDArray[np.int64]
-
 REMOVED = 5
+# Stages 0 and 1 are the first turns; then any later one, and the end by a hexagon of like halves.
 LATER, FORMED = 2, 3
 DRAW = -1
 SIDES = (1 << 18) - 1
@@ -66,7 +61,7 @@ class Moved(NamedTuple):
     formed: NDArray[np.bool_]
 
 
-class Rules:
+class MoveGraph:
     """The silhouette graph, with each edge as the sides that the half leaves and takes."""
 
     def __init__(self, geometry: Geometry, start: Iterable[int]) -> None:
@@ -125,20 +120,20 @@ def _silhouette_graph(geometry: Geometry, start: int) -> tuple[dict[int, int], l
     return rows, edges
 
 
-class Solution:
+class Values:
     """`keys` holds every reachable state in order, and `turns` the value of each, or DRAW."""
 
     def __init__(self, reading: Reading) -> None:
         start = pieces(goal(reading, REMOVED))
-        self.rules = Rules(geometry_of(reading.box, "spaces"), start)
+        self.graph = MoveGraph(geometry_of(reading.box, "spaces"), start)
         self.start = self.key(start, (), 0)
-        self.keys = reachable(self.rules, self.start)
-        self.turns = work_backwards(len(self.keys), *list_turns(self.rules, self.keys))
+        self.keys = reachable(self.graph, self.start)
+        self.turns = retrograde_analysis(len(self.keys), *list_turns(self.graph, self.keys))
 
     def key(self, numbers: dict[int, int], frozen: Iterable[int], stage: int) -> int:
         """`numbers` has the number on the half at each placement, and `frozen` lists placements."""
-        placements = self.rules.geometry.placements
-        row = self.rules.rows[sum(1 << half for half in numbers)]
+        placements = self.graph.geometry.placements
+        row = self.graph.rows[sum(1 << half for half in numbers)]
         numbered = sum(side_bit(placements[half]) for half, number in numbers.items() if number)
         held = 0 if stage == FORMED else sum(side_bit(placements[half]) for half in frozen)
         return int(pack(row, numbered, held, stage))
@@ -151,14 +146,14 @@ class Solution:
         return None if self.turns[index] == DRAW else int(self.turns[index])
 
 
-solution_of = lru_cache(maxsize=4)(Solution)
+values_of = lru_cache(maxsize=4)(Values)
 
 
-def reachable(rules: Rules, start: int) -> Ints:
+def reachable(graph: MoveGraph, start: int) -> Ints:
     seen = fresh = np.array([start])
     while len(fresh):
         batches = (fresh[first : first + BATCH] for first in range(0, len(fresh), BATCH))
-        reached = distinct(np.concatenate([rules.turns(batch)[1] for batch in batches]))
+        reached = distinct(np.concatenate([graph.turns(batch)[1] for batch in batches]))
         places = np.searchsorted(seen, reached)
         new = seen[np.minimum(places, len(seen) - 1)] != reached
         fresh = reached[new]
@@ -166,18 +161,18 @@ def reachable(rules: Rules, start: int) -> Ints:
     return seen
 
 
-def list_turns(rules: Rules, keys: Ints) -> tuple[Ints, Ints]:
+def list_turns(graph: MoveGraph, keys: Ints) -> tuple[Ints, Ints]:
     """The indices of the states before and after each turn, sorted by the state after."""
     pairs = []
     for first in range(0, len(keys), BATCH):
-        origin, reached = rules.turns(keys[first : first + BATCH])
+        origin, reached = graph.turns(keys[first : first + BATCH])
         order = np.argsort(reached)
         pairs.append(np.searchsorted(keys, reached[order]) << 32 | first + origin[order])
     joined = distinct(np.concatenate(pairs))
     return joined & (1 << 32) - 1, joined >> 32
 
 
-def work_backwards(states: int, before: Ints, after: Ints) -> NDArray[np.int32]:
+def retrograde_analysis(states: int, before: Ints, after: Ints) -> NDArray[np.int32]:
     """A state is won once one turn leads to a loss, and lost once the last of its turns leads to a win."""
     first = np.concatenate(([0], np.cumsum(np.bincount(after, minlength=states))))
     escapes = np.bincount(before, minlength=states)

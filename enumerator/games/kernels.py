@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 from enumerator.jit import kernel
 
 Flags = NDArray[np.bool_]
-Words = NDArray[np.int64]
+Ints = NDArray[np.int64]
 
 
 @kernel
 def find_fits(
     allowed: Flags,
     wanted: Flags,
-    steps: Words,
-    masks: Words,
-    shapes: Words,
-    fit_shape: Words,
-    fit_anchor: Words,
+    steps: Ints,
+    masks: Ints,
+    shapes: Ints,
+    fit_shape: Ints,
+    fit_anchor: Ints,
 ) -> int:
     """List where `shapes` lie on allowed cells, at least one of them wanted; return how many places."""
     found = 0
@@ -43,8 +43,8 @@ def find_fits(
 
 
 @kernel
-def survey(
-    owners: Words, open_edges: Words, halos: Words, fit_shape: Words, fit_anchor: Words, contacts: Words
+def find_contacts(
+    owners: Ints, open_edges: Ints, halos: Ints, fit_shape: Ints, fit_anchor: Ints, contacts: Ints
 ) -> None:
     """Fill the rows of `contacts`: edges joined, holes enclosed, pieces touched, and those touched twice."""
     for fit in range(len(fit_shape)):

@@ -1,16 +1,40 @@
 """A game in progress: its options and its moves, from which every state can be rebuilt."""
 
+from importlib import import_module
+from inspect import isabstract
+from pkgutil import iter_modules
 from random import Random
 
+from pydantic import BaseModel, ValidationError
+
 from enumerator.errors import InputError
-from enumerator.games.double_bubble import DoubleBubble
+from enumerator.games import rules
 from enumerator.games.game import IllegalMove, State
-from enumerator.games.hex_nut import HexNut
-from enumerator.games.hexagons import Hexagons
-from enumerator.games.penta_play import PentaPlay
 from enumerator.jsontype import Json
 
-GAMES: dict[str, type[State]] = {game.name: game for game in (Hexagons, HexNut, DoubleBubble, PentaPlay)}
+
+def find_games() -> dict[str, type[State]]:
+    found = iter_modules(rules.__path__)
+    modules = [import_module(f"{rules.__name__}.{module.name}") for module in found]
+    classes = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
+    games = [game for game in classes if issubclass(game, State) and not isabstract(game)]
+    return {game.name: game for game in sorted(games, key=lambda game: (game.rank, game.name))}
+
+
+GAMES = find_games()
+
+
+class Record(BaseModel, strict=True):
+    game: str
+    options: Json = {}
+    moves: list[str] = []
+
+
+def first_fault(error: ValidationError) -> str:
+    """The key, if one is at fault, and the cause."""
+    fault = error.errors()[0]
+    steps = (f"key {step!r}" if isinstance(step, str) else f"item {step + 1}" for step in fault["loc"])
+    return f"{', '.join(steps)}: {fault['msg']}.".removeprefix(": ")
 
 
 def game_named(name: str) -> type[State]:
@@ -31,7 +55,7 @@ class Match:
         game = game_named(name)
         if unknown := sorted(set(options or {}) - set(game.options)):
             raise InputError(f"{game.title} has no option {unknown[0][:40]!r}.")
-        self.options = game.options | (options or {})
+        self.options = {key: option.default for key, option in game.options.items()} | (options or {})
         self.moves: list[str] = []
         self.states = [game.start(self.options)]
 
@@ -63,14 +87,12 @@ class Match:
     @classmethod
     def from_json(cls, record: object) -> "Match":
         """Referee a recorded game from its start. Raises InputError, naming the first bad move."""
-        if not isinstance(record, dict):
-            record = {}
-        name, options, moves = record.get("game"), record.get("options", {}), record.get("moves", [])
-        well_formed = isinstance(name, str) and isinstance(options, dict) and isinstance(moves, list)
-        if not well_formed or not all(isinstance(move, str) for move in moves):
-            raise InputError("A recorded game has a name in 'game', its 'options' and a list of 'moves'.")
-        match = cls(str(name), options)
-        for number, move in enumerate(moves, start=1):
+        try:
+            played = Record.model_validate(record)
+        except ValidationError as error:
+            raise InputError(first_fault(error)) from None
+        match = cls(played.game, played.options)
+        for number, move in enumerate(played.moves, start=1):
             try:
                 match.play(move)
             except IllegalMove as error:

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.errors import InputError
-from enumerator.games import search
-from enumerator.games.field import BIT, TRAY, Field, Fits, names
-from enumerator.games.game import Hint, IllegalMove, Result, State, by_points
-from enumerator.games.kernels import Words
+from enumerator.games.field import BIT, SHAPE_BITS, TRAY, Field, Fits, names
+from enumerator.games.game import Account, Hint, IllegalMove, Result, Scene, by_points
+from enumerator.games.kernels import Ints
+from enumerator.games.search import Searchable, best_choices
 from enumerator.grid import canonical
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.pieces import piece_named
@@ -28,11 +28,11 @@ HINTS = 5
 
 
 class Choices(NamedTuple):
-    """The legal moves, the points that each scores at once, and a word that moves alike in effect share."""
+    """The legal moves, the points that each scores at once, and a key shared by moves alike in effect."""
 
     fits: Fits
-    points: Words
-    kinds: Words
+    points: Ints
+    kinds: Ints
 
 
 def move_text(placed: Placed) -> str:
@@ -55,10 +55,8 @@ def parse_move(move: str) -> Placed:
 
 
 @dataclass(frozen=True, eq=False)
-class Placing(State):
+class Placing(Searchable):
     levels: ClassVar[tuple[str, ...]] = ("random", "greedy", "search")
-    # How many states the search may look at for one move.
-    budget: ClassVar[int]
 
     field: Field
     pool: int
@@ -76,10 +74,6 @@ class Placing(State):
     def after(self, placed: Placed) -> Self:
         """The state after a move that is known to be legal."""
 
-    @abstractmethod
-    def prospect(self) -> float:
-        """A guess at how much the player to move will gain on the others from here on."""
-
     @cached_property
     def choices(self) -> Choices:
         return self.find_choices()
@@ -93,11 +87,17 @@ class Placing(State):
     def placement(self, index: int) -> Placed:
         return self.field.placement(self.choices.fits, index)
 
-    def placements(self) -> list[Placed]:
-        return [self.placement(index) for index in range(len(self.choices.points))]
+    def successor(self, choice: int) -> Self:
+        return self.after(self.placement(choice))
+
+    def places(self, piece: str = "") -> list[tuple[Placed, int]]:
+        if piece:
+            self.check_piece(piece)
+        indices = np.flatnonzero(SHAPE_BITS[self.choices.fits.shapes] & BIT.get(piece, self.pool))
+        return [(self.placement(index), int(self.choices.points[index])) for index in indices.tolist()]
 
     def legal_moves(self) -> list[str]:
-        return [move_text(placed) for placed in self.placements()]
+        return [move_text(placed) for placed, _ in self.places()]
 
     def play(self, move: str) -> Self:
         self.refuse_if_over()
@@ -127,8 +127,16 @@ class Placing(State):
         """The pieces that the player to move may take."""
         return self.pool
 
-    def board(self) -> Json:
-        return {
+    def scene(self) -> Scene:
+        playable = int(np.bitwise_or.reduce(SHAPE_BITS[self.choices.fits.shapes]))
+        return Scene(fields=(self.field,), pool=names(self.pool), hand=names(playable))
+
+    def account(self, move: str) -> Account:
+        placed = parse_move(move)
+        return Account(placed.piece, self.worth(placed))
+
+    def view(self) -> Json:
+        return super().view() | {
             "tray": [list(cell) for cell in sorted(TRAY)] if self.field.in_tray else None,
             "placed": [{"piece": name, "cells": list(map(list, cells))} for name, cells in self.field.placed],
             "pool": names(self.pool),
@@ -142,11 +150,11 @@ class Placing(State):
         elif level == "greedy":
             index = self.greedy_choice(generator)
         else:
-            index = search.best_choices(self, generator)[0]
+            index = best_choices(self, generator)[0]
         return move_text(self.placement(index))
 
     def hints(self) -> list[Hint]:
-        best = search.best_choices(self, np.random.default_rng(0))[:HINTS] if self.can_move() else []
+        best = best_choices(self, np.random.default_rng(0))[:HINTS] if self.can_move() else []
         return [Hint(move_text(placed), self.worth(placed)) for placed in map(self.placement, best)]
 
     def worth(self, placed: Placed) -> str:
@@ -156,23 +164,23 @@ class Placing(State):
         return ", ".join(words) or "no points"
 
     def greedy_choice(self, generator: np.random.Generator) -> int:
-        return int(shuffled(self.choices.points, generator).argmax())
+        return int(break_ties(self.choices.points, generator).argmax())
 
-    def promise(self) -> Words:
+    def move_order(self) -> Ints:
         """How good each choice looks before any search."""
         return self.choices.points
 
     def candidates(self, count: int, generator: np.random.Generator) -> list[int]:
         """The most promising choices, with no two of a kind while other kinds are left."""
-        promise = shuffled(self.promise(), generator)
-        most = min(30 * count, len(promise))
-        shortlist = np.argpartition(-promise, most - 1)[:most]
-        shortlist = shortlist[np.argsort(-promise[shortlist])]
+        merit = break_ties(self.move_order(), generator)
+        most = min(30 * count, len(merit))
+        shortlist = np.argpartition(-merit, most - 1)[:most]
+        shortlist = shortlist[np.argsort(-merit[shortlist])]
         firsts = np.zeros(len(shortlist), np.bool_)
         firsts[np.unique(self.choices.kinds[shortlist], return_index=True)[1]] = True
         return [*shortlist[firsts][:count].tolist(), *shortlist[~firsts][:count].tolist()][:count]
 
 
-def shuffled(values: Words, generator: np.random.Generator) -> NDArray[np.float64]:
+def break_ties(values: Ints, generator: np.random.Generator) -> NDArray[np.float64]:
     """The same order, with ties broken at random."""
     return values + generator.random(len(values))

@@ -1,19 +1,34 @@
 """A game in a file: the moves, who plays each side, and the computer's seed."""
 
+import errno
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
-from enumerator.errors import InputError
+from pydantic import BaseModel, ValidationError
+
+from enumerator.errors import HexhaustError, InputError
 from enumerator.games.game import State
-from enumerator.games.match import Match
+from enumerator.games.match import Match, first_fault
 from enumerator.textfile import read_text
 
 FORMAT = 1
 HUMAN = "human"
 STRONGEST = "computer"
+
+
+class Format(BaseModel, strict=True):
+    format: int
+
+
+class Header(Format, extra="allow"):
+    """The file's other keys are those of a `Record`."""
+
+    players: list[str]
+    seed: int
 
 
 def seat_players(state: State, words: list[str]) -> list[str]:
@@ -23,10 +38,8 @@ def seat_players(state: State, words: list[str]) -> list[str]:
         if player not in (HUMAN, *state.levels):
             known = ", ".join((HUMAN, STRONGEST, *state.levels))
             raise InputError(f"{word[:20]!r} is not a player of {state.title}. Choose from {known}.")
-    if len(players) != len(state.scores()):
-        raise InputError(
-            f"This game of {state.title} is for {len(state.scores())} players, not {len(players)}."
-        )
+    if len(players) != (seats := len(state.scores())):
+        raise InputError(f"This game of {state.title} is for {seats} players, not {len(players)}.")
     return players
 
 
@@ -41,19 +54,20 @@ class SavedGame:
 
     @classmethod
     def create(cls, match: Match, players: list[str], seed: int, path: Path | None) -> "SavedGame":
-        """Raises InputError if the file exists or cannot be made."""
-        wanted = path or Path(f"{match.state.name}.json")
+        """Raises InputError if the file exists or cannot be made, and HexhaustError if the disk is full."""
+        game = cls(match, players, seed, path or Path(f"{match.state.name}.json"))
         try:
-            if path:
-                path.touch(exist_ok=False)
-            game = cls(match, players, seed, path or _claim_beside(wanted))
+            game.path = _claim(path) if path else _claim_beside(game.path)
+            try:
+                game.save()
+            except OSError:
+                game.path.unlink()
+                raise
         except FileExistsError:
-            raise InputError(f"{path} exists already. Resume it, or give --save another name.") from None
+            raise InputError(f"{path} exists already. Resume it, or save under another name.") from None
         except OSError as error:
-            raise InputError(
-                f"Cannot save to {wanted}: {error.strerror}. Give --save another place."
-            ) from None
-        game.save()
+            failure = HexhaustError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
+            raise failure(f"Cannot save to {game.path}: {error.strerror}.") from None
         return game
 
     @classmethod
@@ -61,19 +75,13 @@ class SavedGame:
         """Raises InputError unless the file holds a legal game."""
         text = read_text(path)
         try:
-            record = json.loads(text)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict) or type(record.get("format")) is not int:
-            raise InputError(f"{path} is not a saved game.")
-        if record["format"] != FORMAT:
-            raise InputError(f"{path} has format {record['format']}; this hexhaust reads format {FORMAT}.")
-        players, seed = record.get("players"), record.get("seed")
-        if not isinstance(players, list) or not isinstance(seed, int):
-            raise InputError(f"{path} needs a list of 'players' and a whole number as 'seed'.")
-        try:
-            match = Match.from_json(record)
-            return cls(match, seat_players(match.state, list(map(str, players))), seed, path, text)
+            if (number := Format.model_validate_json(text).format) != FORMAT:
+                raise InputError(f"It has format {number}; this hexhaust reads format {FORMAT}.")
+            header = Header.model_validate_json(text)
+            match = Match.from_json(header.model_extra)
+            return cls(match, seat_players(match.state, header.players), header.seed, path, text)
+        except ValidationError as error:
+            raise InputError(f"{path} is not a saved game: {first_fault(error)}") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
@@ -104,13 +112,14 @@ class SavedGame:
             return False
 
 
+def _claim(path: Path) -> Path:
+    path.touch(exist_ok=False)
+    return path
+
+
 def _claim_beside(path: Path) -> Path:
     """Make the first of NAME-1, NAME-2, ... that does not exist."""
     numbers = count(1)
     while True:
-        free = path.with_stem(f"{path.stem}-{next(numbers)}")
-        try:
-            free.touch(exist_ok=False)
-        except FileExistsError:
-            continue
-        return free
+        with suppress(FileExistsError):
+            return _claim(path.with_stem(f"{path.stem}-{next(numbers)}"))

@@ -1,17 +1,16 @@
-"""The searching player of the polyhex games: alpha-beta over a few promising moves in each state.
+"""Iterative deepening alpha-beta with forward pruning; for three players or more, paranoid search.
 
 A state has thousands of moves, most of them poor. So many are tried one move deep, the better half of
-those two deep, and so on. The effort is a number of states, not a time, so that seeded games repeat.
-With three or four players, the search assumes that all the others play against it.
+those two deep, and so on. The budget is a number of states, not a time, so that seeded games repeat.
 """
 
+from abc import abstractmethod
 from math import inf
-from typing import TYPE_CHECKING
+from typing import ClassVar, Self
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from enumerator.games.placing import Placing
+from enumerator.games.game import State
 
 REPLIES = 6
 FINALISTS = 5
@@ -19,59 +18,76 @@ MAX_DEPTH = 12
 WIN = 1000
 
 
-class OutOfEffort(Exception):
+class Searchable(State):
+    """A state whose legal moves are numbered: each number is a choice."""
+
+    # How many states the search may look at for one move.
+    budget: ClassVar[int]
+
+    @abstractmethod
+    def candidates(self, count: int, generator: np.random.Generator) -> list[int]:
+        """At most `count` choices that are worth searching."""
+
+    @abstractmethod
+    def successor(self, choice: int) -> Self: ...
+
+    @abstractmethod
+    def heuristic(self) -> float:
+        """A guess at how much the player to move will gain on the others from here on."""
+
+
+class OutOfBudget(Exception):
     pass
 
 
 class Node:
-    def __init__(self, state: "Placing", choice: int, player: int) -> None:
+    def __init__(self, state: Searchable, choice: int, player: int) -> None:
         self.state, self.choice = state, choice
-        self.value = appraise(state, player)
+        self.value = evaluate(state, player)
         self.untried: list[int] | None = None
         self.children: list[Node] = []
 
 
-def appraise(state: "Placing", player: int) -> float:
+def evaluate(state: Searchable, player: int) -> float:
     """The player's lead over the best of the others, now and to come."""
-    others = max(score for owner, score in enumerate(state.points) if owner != player)
-    lead = state.points[player] - others
+    scores = state.scores()
+    lead = scores[player] - max(scores[:player] + scores[player + 1 :])
     if result := state.result():
-        outcome = -1 if player not in result.winners else int(len(result.winners) == 1)
-        return lead + WIN * outcome
-    return lead + state.prospect() * (1 if state.mover == player else -1)
+        return lead + WIN * (-1 if player not in result.winners else len(result.winners) == 1)
+    return lead + state.heuristic() * (1 if state.to_move() == player else -1)
 
 
 class Search:
-    def __init__(self, root: "Placing", generator: np.random.Generator) -> None:
-        self.player, self.effort_left, self.generator = root.mover, root.budget, generator
+    def __init__(self, root: Searchable, generator: np.random.Generator) -> None:
+        self.player, self.budget, self.generator = root.to_move() or 0, root.budget, generator
 
-    def child(self, state: "Placing", choice: int) -> Node:
-        if self.effort_left == 0:
-            raise OutOfEffort
-        self.effort_left -= 1
-        return Node(state.after(state.placement(choice)), choice, self.player)
+    def child(self, state: Searchable, choice: int) -> Node:
+        if self.budget == 0:
+            raise OutOfBudget
+        self.budget -= 1
+        return Node(state.successor(choice), choice, self.player)
 
-    def value(self, node: Node, depth: int, low: float, high: float) -> float:
-        """Exact for the moves tried if it lies between `low` and `high`, and otherwise a bound."""
-        if depth == 0 or not node.state.can_move():
+    def alpha_beta(self, node: Node, depth: int, alpha: float, beta: float) -> float:
+        """Exact for the moves tried if it lies between `alpha` and `beta`, and otherwise a bound."""
+        if depth == 0 or (mover := node.state.to_move()) is None:
             return node.value
         if node.untried is None:
             node.untried = node.state.candidates(REPLIES, self.generator)
-        sign = 1 if node.state.mover == self.player else -1
+        sign = 1 if mover == self.player else -1
         node.children.sort(key=lambda child: -sign * child.value)
         best = -inf
         for index in range(len(node.children) + len(node.untried)):
             if index == len(node.children):
                 node.children.append(self.child(node.state, node.untried.pop(0)))
-            best = max(best, sign * self.value(node.children[index], depth - 1, low, high))
-            low, high = (max(low, best), high) if sign > 0 else (low, min(high, -best))
-            if low >= high:
+            best = max(best, sign * self.alpha_beta(node.children[index], depth - 1, alpha, beta))
+            alpha, beta = (max(alpha, best), beta) if sign > 0 else (alpha, min(beta, -best))
+            if alpha >= beta:
                 break
         node.value = sign * best
         return node.value
 
 
-def best_choices(root: "Placing", generator: np.random.Generator) -> list[int]:
+def best_choices(root: Searchable, generator: np.random.Generator) -> list[int]:
     """Some of the root's choices, best first."""
     search = Search(root, generator)
     nodes = [search.child(root, choice) for choice in root.candidates(root.budget // 6, generator)]
@@ -80,8 +96,8 @@ def best_choices(root: "Placing", generator: np.random.Generator) -> list[int]:
         values: dict[Node, float] = {}
         try:
             for node in nodes[: max(FINALISTS, len(nodes) >> depth)]:
-                values[node] = search.value(node, depth, max(values.values(), default=-inf), inf)
-        except OutOfEffort:
+                values[node] = search.alpha_beta(node, depth, max(values.values(), default=-inf), inf)
+        except OutOfBudget:
             break
         finally:
             # An unfinished pass still counts, as it began with the best move so far.

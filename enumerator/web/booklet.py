@@ -11,6 +11,7 @@ from enumerator.polyhex.booklet import catalogue
 from enumerator.polyhex.booklet.readings import SECTIONS
 
 Name = Annotated[str, Query(max_length=100)]
+LISTED = ("name", "section", "basis", "note", "task")
 
 
 def routes() -> APIRouter:
@@ -24,10 +25,8 @@ def routes() -> APIRouter:
     @router.get("/entry")
     def details(name: Name) -> Json:
         entry = catalogue.lookup(name)
-        return _summary(entry) | {
-            "answer": entry.answer.sentence() if entry.answer else "No answer is stored.",
-            "task": entry.task,
-        }
+        answer = entry.answer.sentence() if entry.answer else "No answer is stored."
+        return _summary(entry) | {"answer": answer}
 
     @router.get("/picture")
     def picture(name: Name, tiled: bool = False) -> Response:
@@ -41,10 +40,5 @@ def routes() -> APIRouter:
 
 
 def _summary(entry: catalogue.Entry) -> Json:
-    return {
-        "name": entry.name,
-        "section": entry.section,
-        "basis": entry.basis,
-        "note": entry.note,
-        "status": entry.answer.status if entry.answer else None,
-    }
+    status = entry.answer.status if entry.answer else None
+    return {key: getattr(entry, key) for key in LISTED} | {"status": status}

@@ -2,60 +2,53 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field
 
 from enumerator.errors import InputError
-from enumerator.games.match import GAMES, Match
-from enumerator.games.placing import Placing
+from enumerator.games.match import GAMES, Match, game_named
 from enumerator.jsontype import Json
-from enumerator.ninehex.model.reading import CAVEAT
-from enumerator.web.asking import Gate, Question, Words
-from enumerator.web.game_views import PLAYER_COLOURS, hint_json, match_json, placements_json
+from enumerator.ninehex.model.box import CAVEAT
+from enumerator.web.game_views import PLAYER_COLOURS, game_json, hint_json, match_json, placements_json
+from enumerator.web.limits import Body, Capacity, ShortText
 
 MAX_MOVES = 1000
 GAMES_AT_ONCE = 4
 HINTS = 5
 
 
-class Options(Question):
-    """A box goes by its name, and is never a file."""
-
-    players: int | None = None
-    box: Literal["diamond", "staggered"] | None = None
-    cover: Words | None = None
-
-
-class Played(Question):
-    game: Words
-    options: Options = Options()
-    moves: Annotated[list[Words], Field(max_length=MAX_MOVES, default_factory=list)]
+class Played(Body):
+    game: ShortText
+    options: Annotated[dict[ShortText, int | ShortText | None], Field(default_factory=dict)]
+    moves: Annotated[list[ShortText], Field(max_length=MAX_MOVES, default_factory=list)]
 
 
 class ComputersTurn(Played):
-    level: Words
+    level: ShortText
     seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
 
 
 class Holding(Played):
-    piece: Words
+    piece: ShortText
 
 
 def routes() -> APIRouter:
-    router, gate = APIRouter(prefix="/api/games"), Gate(GAMES_AT_ONCE, "games")
+    router, capacity = APIRouter(prefix="/api/games"), Capacity(GAMES_AT_ONCE, "games")
 
     @contextmanager
     def refereed(played: Played) -> Iterator[Match]:
-        with gate.place():
-            yield Match.from_json(played.model_dump(exclude_none=True))
+        options = {name: value for name, value in played.options.items() if value is not None}
+        for name, (_, default, choices) in game_named(played.game).options.items():
+            if choices and options.get(name, default) not in choices:
+                raise InputError(f"options.{name}: Input should be {' or '.join(map(repr, choices))}.")
+        with capacity.slot():
+            yield Match.from_json(played.model_dump() | {"options": options})
 
     @router.get("")
     def about() -> Json:
-        fields = ("name", "title", "rules", "levels", "options", "keeps_score")
-        games = [{field: getattr(game, field) for field in fields} for game in GAMES.values()]
-        return {"games": games, "colours": PLAYER_COLOURS, "caveat": CAVEAT}
+        return {"games": list(map(game_json, GAMES)), "colours": PLAYER_COLOURS, "caveat": CAVEAT}
 
     @router.post("/view")
     def view(played: Played) -> Json:
@@ -76,8 +69,6 @@ def routes() -> APIRouter:
     @router.post("/placements")
     def placements(holding: Holding) -> Json:
         with refereed(holding) as match:
-            if not isinstance(match.state, Placing):
-                raise InputError(f"No pieces are laid in {match.state.title}.")
             return placements_json(match.state, holding.piece)
 
     return router

@@ -38,16 +38,14 @@ class Guard:
 
     def __init__(self, app: ASGIApp, host: str) -> None:
         self._app = app
-        self._everywhere = is_wildcard(host)
+        self._everywhere = False
+        with suppress(ValueError):
+            self._everywhere = ip_address(host).is_unspecified
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
         if self._everywhere:
             self._names.add(socket.gethostname().lower())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
-
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(SAFETY_HEADERS)
@@ -58,9 +56,8 @@ class Guard:
             unread = [await _whole_body(receive)]
         except HTTPException as fault:
             # Closing the connection spares us the rest of the body.
-            await refusal(fault.status_code, fault.detail, {"Connection": "close"})(
-                scope, receive, send_safely
-            )
+            answer = refusal(fault.status_code, fault.detail, {"Connection": "close"})
+            await answer(scope, receive, send_safely)
             return
 
         async def receive_again() -> Message:
@@ -89,13 +86,6 @@ class Guard:
             if self._everywhere and ip_address(name):
                 return True
         return name in self._names
-
-
-def is_wildcard(host: str) -> bool:
-    try:
-        return ip_address(host).is_unspecified
-    except ValueError:
-        return False
 
 
 async def _whole_body(receive: Receive) -> Message:

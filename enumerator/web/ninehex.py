@@ -8,13 +8,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from enumerator.api.ninehex import Tablebase, open_tablebase
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
+from enumerator.ninehex.model.box import CAVEAT
 from enumerator.ninehex.model.position import goal, replay
-from enumerator.ninehex.model.reading import CAVEAT
 from enumerator.ninehex.query.answers import position_named
 from enumerator.ninehex.query.contests import Setter
+from enumerator.ninehex.query.tablebase import Prober
 from enumerator.web.shapes import board_json, slide_json
 
 
@@ -23,12 +23,12 @@ class SharedTables:
 
     def __init__(self, database: str) -> None:
         self._database, self._lock = database, Lock()
-        self._tables: Tablebase | None = None
+        self._tables: Prober | None = None
 
     @contextmanager
-    def borrowed(self) -> Iterator[Tablebase]:
+    def borrowed(self) -> Iterator[Prober]:
         with self._lock:
-            self._tables = self._tables or open_tablebase(self._database)
+            self._tables = self._tables or Prober.open(self._database)
             try:
                 yield self._tables
             except InputError:
@@ -46,7 +46,8 @@ def routes(database: str) -> APIRouter:
     def about() -> Json:
         try:
             with shared.borrowed() as tables:
-                return _about(tables)
+                lengths = list(_starts_by_moves(tables))
+                return {"reading": str(tables.reading), "caveat": CAVEAT, "lengths": lengths}
         except (HexhaustError, OSError) as error:
             return {"missing": str(error)}
 
@@ -72,16 +73,12 @@ def routes(database: str) -> APIRouter:
     return router
 
 
-def _starts_by_moves(tables: Tablebase) -> dict[int, int]:
+def _starts_by_moves(tables: Prober) -> dict[int, int]:
     counts = enumerate(tables.verdict()["starts_by_moves"])
     return {moves: starts for moves, starts in counts if moves and starts}
 
 
-def _about(tables: Tablebase) -> Json:
-    return {"reading": str(tables.reading), "caveat": CAVEAT, "lengths": list(_starts_by_moves(tables))}
-
-
-def _view(tables: Tablebase, start: str, removed: int | None) -> Json:
+def _view(tables: Prober, start: str, removed: int | None) -> Json:
     position = position_named(tables, start, removed)
     solution = tables.solve(position)
     return {

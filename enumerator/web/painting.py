@@ -13,7 +13,7 @@ from enumerator.polyhex.files.writer import puzzle_text
 from enumerator.polyhex.find.finding import find_tiling
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
-from enumerator.web.asking import Gate, Question, Words
+from enumerator.web.limits import Body, Capacity, ShortText
 from enumerator.web.shapes import piece_json
 
 MAX_CELLS = 1000
@@ -33,9 +33,9 @@ EXAMPLES: dict[str, Json] = {
 Pair = Annotated[list[Annotated[int, Field(ge=-1000, le=1000)]], Field(min_length=2, max_length=2)]
 
 
-class Painted(Question):
+class Painted(Body):
     cells: Annotated[list[Pair], Field(max_length=MAX_CELLS)]
-    pieces: Annotated[list[Words], Field(max_length=MAX_PIECES)]
+    pieces: Annotated[list[ShortText], Field(max_length=MAX_PIECES)]
     use: Literal["all", "some", "fewest"] = "all"
     apart: bool = False
     seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] = 10
@@ -46,7 +46,7 @@ class Painted(Question):
 
 
 def routes() -> APIRouter:
-    router, gate = APIRouter(prefix="/api/paint"), Gate(SOLVES_AT_ONCE, "searches")
+    router, capacity = APIRouter(prefix="/api/paint"), Capacity(SOLVES_AT_ONCE, "searches")
 
     @router.get("")
     def about() -> Json:
@@ -57,11 +57,7 @@ def routes() -> APIRouter:
                 for piece in pieces_of_orders(range(1, MAX_ORDER + 1))
             ],
             "examples": [
-                {
-                    "title": title,
-                    "cells": sorted(puzzle.region),
-                    "pieces": [name for name, _ in puzzle.pieces],
-                }
+                {"title": title, "cells": sorted(puzzle.region), "pieces": list(dict(puzzle.pieces))}
                 for title, puzzle in examples.items()
             ],
         }
@@ -69,7 +65,7 @@ def routes() -> APIRouter:
     @router.post("/solve")
     def solve(painted: Painted) -> Json:
         puzzle = puzzle_from_keys(painted.keys(), "Your puzzle")
-        with gate.place():
+        with capacity.slot():
             finding = find_tiling(puzzle, painted.seconds)
         tiling = finding.tiling or ()
         return {

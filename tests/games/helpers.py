@@ -1,9 +1,12 @@
+import shutil
 from functools import cache
+from pathlib import Path
 
 import pytest
 
+from enumerator.games import rules
 from enumerator.games.game import IllegalMove
-from enumerator.games.match import Match
+from enumerator.games.match import GAMES, Match, find_games
 
 
 def after(name, *moves, **options):
@@ -25,3 +28,10 @@ def finish(match, levels, seed):
 @cache
 def random_game(name, seed=0, **options):
     return finish(Match(name, options), ["random"], seed)
+
+
+def add_nim(monkeypatch, folder):
+    """As if nim.py had been in the package of rules when the program started."""
+    shutil.copy(Path(__file__).with_name("nim.py"), folder)
+    monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(folder)])
+    monkeypatch.setitem(GAMES, "nim", find_games()["nim"])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from enumerator.games.hexagons import TURNS_FOR_A_DRAW
 from enumerator.games.match import Match
+from enumerator.games.rules.hexagons import TURNS_FOR_A_DRAW
 from tests.games.helpers import after, finish, rule_broken
 
 QUICK_WIN = "E,W,E,SW,NE,SW,NW,SE,NW"

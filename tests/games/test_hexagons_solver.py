@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from enumerator.games.hexagons_job import HexagonsJob, states_table
-from enumerator.games.hexagons_solver import solution_of
+from enumerator.games.hexagons_solver import values_of
 from enumerator.games.match import Match
 from enumerator.ninehex.model.reading import FACINGS, parse_reading
 from enumerator.runner.driver import run_job
@@ -64,7 +64,7 @@ def plain_values(start):
 
 def check_whole_table(options):
     start = after("hexagons", **options)
-    rows = [tuple(row.values()) for row in states_table(solution_of(start.reading)).to_pylist()]
+    rows = [tuple(row.values()) for row in states_table(values_of(start.reading)).to_pylist()]
     expected = plain_values(start)
     assert len(rows) == len(expected)
     for *state, outcome, turns in rows:

@@ -4,7 +4,7 @@ import pytest
 
 from enumerator.games.field import BIT
 from enumerator.games.match import Match
-from enumerator.games.penta_play import Phase
+from enumerator.games.rules.penta_play import Phase
 from tests.games.helpers import after, finish, random_game, rule_broken
 
 # Three pieces in rows -2, 0 and 2, and pieces for the rows between them.
@@ -41,7 +41,7 @@ def test_the_player_who_finds_no_room_scores_each_piece_and_opens_phase_2(seed):
     stuck = laid % 2
     assert (states[laid].scores()[stuck], states[laid].scores()[1 - stuck]) == (laid, 0)
     assert states[laid].to_move() == stuck
-    assert all(states[laid].field.edges_shared(placed.cells) for placed in states[laid].placements())
+    assert all(states[laid].field.edges_shared(placed.cells) for placed, _ in states[laid].places())
 
 
 def test_a_move_in_phase_2_scores_each_piece_of_its_group():
@@ -83,4 +83,4 @@ def test_greedy_play_leaves_room_in_phase_1_if_it_can():
     for seed in range(3):
         states = finish(Match("penta-play"), ["greedy"], seed).states
         last = [state for state in states if state.stage is Phase.APART][-1]
-        assert all(last.after(placed).stage is Phase.JOINING for placed in last.placements())
+        assert all(last.after(placed).stage is Phase.JOINING for placed, _ in last.places())

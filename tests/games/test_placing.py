@@ -36,7 +36,7 @@ def test_the_moves_found_are_those_that_the_referee_allows(name):
     random = Random(0)
     for state in random_game(name).states[:-1:2]:
         piece = random.choice(names(state.hand()))
-        found = {placed for placed in state.placements() if placed.piece == piece}
+        found = {placed for placed, _ in state.places() if placed.piece == piece}
         assert found == set(plain_placements(state, piece))
 
 

@@ -1,8 +1,10 @@
+import errno
 import json
+import os
 
 import pytest
 
-from enumerator.errors import InputError
+from enumerator.errors import HexhaustError, InputError
 from enumerator.games.match import Match
 from enumerator.games.saved import SavedGame
 
@@ -46,6 +48,8 @@ def test_a_game_resumed_twice_keeps_both_lines_of_play(tmp_path):
         ({"format": None}, "not a saved game"),
         ({"format": 2}, "format 2"),
         ({"seed": "x"}, "seed"),
+        ({"moves": ["H1 3,-1", 7]}, "key 'moves', item 2: Input should be a valid string"),
+        ({"options": []}, "key 'options': Input should be a valid dictionary"),
         ({"players": ["human"]}, "for 2 players"),
         ({"players": ["human", "perfect"]}, "not a player"),
         ({"moves": ["H1 3,-1", "I2 9,9 9,10"]}, "Move 2 is not legal.*two edges"),
@@ -56,3 +60,31 @@ def test_a_damaged_file_is_explained(tmp_path, change, message):
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=message):
         SavedGame.load(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format": 1,\n "moves": [],}', "trailing comma at line 2"),
+        ('{"format": 1, "players": []}', "key 'seed': Field required"),
+        ('{"format": 2}', "format 2"),
+        ("[]", "should be an object"),
+        ("", "EOF"),
+        ("[" * 5000, "recursion limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_file_that_is_no_game_names_the_place_and_the_cause(tmp_path, text, message):
+    (tmp_path / "game.json").write_text(text)
+    with pytest.raises(InputError, match=f"game.json.*{message}"):
+        SavedGame.load(tmp_path / "game.json")
+
+
+def test_a_full_disk_names_the_file_and_leaves_nothing(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("pathlib.Path.write_text", refuse)
+    with pytest.raises(HexhaustError, match=r"Cannot save to .*game\.json: No space left"):
+        new_game(tmp_path / "game.json")
+    assert list(tmp_path.iterdir()) == []

@@ -6,12 +6,15 @@ import signal
 import subprocess
 
 import pytest
+from typer.testing import CliRunner
 
+from enumerator.cli.game import app
 from enumerator.cli.game_session import Session
 from enumerator.errors import HexhaustError
 from enumerator.games.match import GAMES, Match
 from enumerator.games.saved import SavedGame
 from tests.command import COMMAND, hexhaust, hexhaust_json
+from tests.games.helpers import add_nim
 
 
 @pytest.fixture
@@ -29,6 +32,25 @@ def session(tmp_path, monkeypatch, capsys):
 def test_computers_play_to_the_end(session, name):
     match, shown = session(name, "greedy random")
     assert match.state.result().sentence() in shown
+
+
+def test_a_new_game_is_one_file(tmp_path, monkeypatch):
+    add_nim(monkeypatch, tmp_path)
+    command = f"play nim --players human,random --option matches=4 --save {tmp_path}/nim.json"
+    shown = CliRunner().invoke(app, command, input="hint\ntake six\ntake one\nhint\n2\n1\n").output
+    for words in (
+        "||||",
+        "1) Take one       wins",
+        "Refused (one or two)",
+        "Player 1 wins: no match is left",
+    ):
+        assert words in shown
+    assert SavedGame.load(tmp_path / "nim.json").match.moves[0] == "Take one"
+
+
+def test_the_end_of_a_round_is_announced_once(session):
+    match, shown = session("double-bubble", "random random")
+    assert shown.count(f"Round 1 ends with {match.state.pieces_placed()[0]} pieces laid") == 1
 
 
 def test_a_move_is_picked_by_its_cells_or_from_a_list(session):

@@ -7,8 +7,9 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
+from enumerator.cli.serve import listen
 from enumerator.web.app import create_app
-from enumerator.web.server import listen, server_for
+from enumerator.web.server import server_for
 
 # Chromium calls home unless it is told not to, and is given no way to look a name up.
 QUIET_CHROMIUM = [

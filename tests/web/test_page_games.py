@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.games.helpers import add_nim
 from tests.web.conftest import PHONE, on_screen
 
 
@@ -105,3 +106,15 @@ def test_penta_play_by_touch_lays_only_when_told(visit, bare_site):
     hint = page.locator("#hints b").first.text_content()
     page.locator("#hints button").first.tap()
     assert moves(page)[3] == f"P2 {hint}"
+
+
+def test_a_new_game_is_one_file(visit, bare_site, tmp_path, monkeypatch):
+    add_nim(monkeypatch, tmp_path)
+    page = visit(bare_site, "#games")
+    settle(page)
+    page.select_option("#game", "nim")
+    page.get_by_label("Matches").fill("2")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#scene")).to_have_text("||")
+    page.get_by_role("button", name="Take two").click()
+    expect(page.locator("#game-status")).to_contain_text("Player 1 wins: no match is left.")

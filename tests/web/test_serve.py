@@ -6,8 +6,8 @@ import subprocess
 import httpx
 import pytest
 
+from enumerator.cli.serve import listen
 from enumerator.errors import InputError
-from enumerator.web.server import listen
 from tests.command import COMMAND, hexhaust
 
 

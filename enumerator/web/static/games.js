@@ -2,6 +2,7 @@
 
 import { byId, html, onSubmit, pause, say } from "./dom.js";
 import { HexagonsTable } from "./hexagons.js";
+import { ListingTable } from "./listing.js";
 import { PlacingTable } from "./placing.js";
 import { get, inOrder, post } from "./server.js";
 
@@ -19,7 +20,8 @@ const referee = {
   prompt: (words) => say(status, `Player ${view.to_move + 1}: ${words}`),
   queue,
 };
-const tables = { sliding: new HexagonsTable(referee), laying: new PlacingTable(referee) };
+// By the part of a view that each draws.
+const tables = { board: new HexagonsTable(referee), field: new PlacingTable(referee), legal: new ListingTable(referee) };
 
 let about;
 // The record that the server referees, who sits in each seat, and the computer's seed.
@@ -29,14 +31,14 @@ let view;
 let waiting = 0;
 
 const gameNamed = (name) => about.games.find((game) => game.name === name);
-const table = () => (view.board ? tables.sliding : tables.laying);
+const table = () => tables[Object.keys(tables).find((part) => part in view)];
 const isPerson = (player) => match.seats[player] === PERSON;
 
 export async function start() {
   about = await get("games");
   byId("game").append(...about.games.map(({ name, title }) => html("option", { value: name }, title)));
   byId("game").onchange = () => fillForm(gameNamed(byId("game").value).options);
-  form.elements.players.onchange = () => fillSeats();
+  byId("game-options").onchange = ({ target }) => target.name === "players" && fillSeats();
   onSubmit(form, async () => {
     if (await act(() => begin(fromForm()))) byId("players").scrollIntoView({ block: "nearest" });
   });
@@ -49,21 +51,23 @@ export async function start() {
 }
 
 function fillForm(options, seats) {
-  for (const field of form.querySelectorAll("[data-option]")) {
-    const name = field.dataset.option;
-    field.hidden = !(name in options);
-    if (name in options) form.elements[name].value = options[name];
-  }
+  const fields = Object.entries(gameNamed(byId("game").value).form).map(([name, { label, choices }]) => {
+    const menu = html("select", { name }, ...choices.map((choice) => html("option", {}, choice)));
+    const field = choices.length ? menu : html("input", { name, maxlength: 100, autocomplete: "off", spellcheck: false });
+    field.value = options[name];
+    return html("label", { class: choices.length ? "" : "wide" }, label, field);
+  });
+  byId("game-options").replaceChildren(...fields);
   fillSeats(seats);
 }
 
 function fillSeats(seats = []) {
-  const { levels, options } = gameNamed(byId("game").value);
-  const length = options.players ? Number(form.elements.players.value) : 2;
+  const { levels, seats: usual } = gameNamed(byId("game").value);
+  const length = Number(form.elements.players?.value ?? usual);
   const menus = Array.from({ length }, (_, player) => {
     const computers = levels.map((value) => html("option", { value }, `Computer, ${value}`));
     const menu = html("select", {}, html("option", { value: PERSON }, "Person"), ...computers);
-    menu.value = seats[player] ?? (player ? levels[1] : PERSON);
+    menu.value = seats[player] ?? (player ? (levels[1] ?? levels[0]) : PERSON);
     return html("label", { class: "wide" }, `Player ${player + 1}`, menu);
   });
   byId("seats").replaceChildren(...menus);
@@ -151,7 +155,7 @@ function show(next) {
   const isPersonsTurn = isPerson(view.to_move);
   for (const other of Object.values(tables)) other.reveal(other === table());
   byId("game-title").textContent = `Rules of ${game.title}`;
-  byId("rules").textContent = view.board ? `${game.rules} ${about.caveat}` : game.rules;
+  byId("rules").textContent = `${game.rules} ${game.caveat}`;
   byId("game-help").textContent = table().help;
   byId("game-moves").textContent = movesText();
   byId("players").replaceChildren(...view.scores.map((_, player) => playerBadge(game, player)));

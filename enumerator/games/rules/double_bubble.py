@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, empty_tray, of_orders
-from enumerator.games.game import IllegalMove, Result, with_points
-from enumerator.games.kernels import Flags, Words
-from enumerator.games.placing import Choices, Placing, shuffled
+from enumerator.games.game import Account, IllegalMove, Result, Scene, with_points
+from enumerator.games.kernels import Flags, Ints
+from enumerator.games.placing import Choices, Placing, break_ties
 from enumerator.grid import shifted
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
@@ -21,16 +21,8 @@ SMALLEST = of_orders(2, 3)
 USED = PENTAHEXES | SMALL
 OFF_THE_EDGE = hexagon(7)
 TOP_LEFT_CORNER = (0, -5)
-
-
-@cache
-def cleared_tray() -> Field:
-    return empty_tray().with_piece(Placed(WINDOW, shifted(sorted(hexagon(3)), TOP_LEFT_CORNER)))
-
-
-@cache
-def off_the_edge() -> Flags:
-    return empty_tray().layout.flags(OFF_THE_EDGE)
+CLEARED_TRAY = empty_tray().with_piece(Placed(WINDOW, shifted(sorted(hexagon(3)), TOP_LEFT_CORNER)))
+INNER_CELLS = CLEARED_TRAY.grid.flags(OFF_THE_EDGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +35,7 @@ class DoubleBubble(Placing):
         "and scores 1 for the opponent. A round ends when a player cannot play; then swap sides. The "
         "higher score after two rounds wins; both win on a tie, or if a round uses every piece."
     )
-    budget = 360
+    rank, budget = 3, 360
 
     # The round is also the number of the player who has the pentahexes.
     round: int = 0
@@ -52,7 +44,7 @@ class DoubleBubble(Placing):
 
     @classmethod
     def start(cls, options: Json) -> Self:
-        return cls(cleared_tray(), USED, (0, 0), 0)
+        return cls(CLEARED_TRAY, USED, (0, 0), 0)
 
     def lays_pentahex(self) -> bool:
         return self.mover == self.round
@@ -68,8 +60,15 @@ class DoubleBubble(Placing):
         laid = ("the first of two pentahexes", "the second of two pentahexes", "a small piece")
         return f"round {self.round + 1} of 2, lay {laid[self.pieces_placed()[-1] % 3]}"
 
-    def board(self) -> Json:
-        return super().board() | {"round": self.round + 1, "pieces_placed": self.pieces_placed()}
+    def view(self) -> Json:
+        return super().view() | {"round": self.round + 1, "pieces_placed": self.pieces_placed()}
+
+    def scene(self) -> Scene:
+        return super().scene()._replace(fields=tuple(filter(None, (self.first_round, self.field))))
+
+    def account(self, move: str) -> Account:
+        ending = f"Round 1 ends with {len(self.field.placed)} pieces laid. Swap sides."
+        return super().account(move)._replace(ending=ending * (self.play(move).round > self.round))
 
     def check_piece(self, name: str) -> None:
         super().check_piece(name)
@@ -92,7 +91,7 @@ class DoubleBubble(Placing):
 
     @cached_property
     def room_for_small(self) -> Flags:
-        return self.field.empty & off_the_edge() & ~self.field.next_to(SMALL)
+        return self.field.empty & INNER_CELLS & ~self.field.next_to(SMALL)
 
     def find_choices(self) -> Choices:
         if self.lays_pentahex():
@@ -114,7 +113,7 @@ class DoubleBubble(Placing):
             mover=self.round ^ small_is_next,
         )
         if state.round == 0 and not state.can_move():
-            return type(self)(cleared_tray(), USED, state.points, 1, round=1, first_round=field)
+            return type(self)(CLEARED_TRAY, USED, state.points, 1, round=1, first_round=field)
         return state
 
     def result(self) -> Result | None:
@@ -125,23 +124,23 @@ class DoubleBubble(Placing):
 
     def greedy_choice(self, generator: np.random.Generator) -> int:
         """Every move scores the same, so take the snuggest."""
-        return int(shuffled(self.field.contacts(self.choices.fits).edges, generator).argmax())
+        return int(break_ties(self.field.contacts(self.choices.fits).edges, generator).argmax())
 
-    def promise(self) -> Words:
+    def move_order(self) -> Ints:
         """The pentahexes gain by a short round, so they waste room; the small pieces save it."""
         contacts = self.field.contacts(self.choices.fits)
         if self.lays_pentahex():
             return 4 * contacts.holes - contacts.edges
         return contacts.edges
 
-    def prospect(self) -> float:
-        gain = self._small_pieces_gain()
+    def heuristic(self) -> float:
+        gain = self.small_pieces_gain()
         if self.round == 0:
             # The second round is yet to come, and favours the other side.
             gain -= _whole_round_gain()
         return -gain if self.lays_pentahex() else gain
 
-    def _small_pieces_gain(self) -> float:
+    def small_pieces_gain(self) -> float:
         """What their holder will gain in the rest of the round: a least-squares fit to 900 quick rounds."""
         field, room = self.field, self.room_for_small
         pentahexes = len(field.fits(self.pool & PENTAHEXES, field.empty, field.empty).shapes)
@@ -154,4 +153,4 @@ class DoubleBubble(Placing):
 
 @cache
 def _whole_round_gain() -> float:
-    return DoubleBubble.start({})._small_pieces_gain()
+    return DoubleBubble.start({}).small_pieces_gain()

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 from enumerator.errors import InputError
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, halo, of_orders, open_field
-from enumerator.games.game import IllegalMove, with_points
+from enumerator.games.game import IllegalMove, Option, with_points
 from enumerator.games.placing import Choices, Placing
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
@@ -25,8 +25,8 @@ class HexNut(Placing):
         "each edge joined and 6 for each single empty cell enclosed. When the pool is empty, the highest "
         "score wins."
     )
-    options: ClassVar[Json] = {"players": 2}
-    budget = 250
+    options: ClassVar = {"players": Option("Players", 2, tuple(ORDERS_USED))}
+    rank, budget = 2, 250
 
     @classmethod
     def start(cls, options: Json) -> Self:
@@ -54,7 +54,7 @@ class HexNut(Placing):
     def after(self, placed: Placed) -> Self:
         field, points = self.field, 0
         for cell, shared in halo(placed.cells).items():
-            index = field.layout.index(cell)
+            index = field.grid.index(cell)
             if field.owners[index]:
                 points += shared
             elif field.open_edges[index] == shared:
@@ -66,6 +66,6 @@ class HexNut(Placing):
             (self.mover + 1) % len(self.points),
         )
 
-    def prospect(self) -> float:
+    def heuristic(self) -> float:
         # The best move, less about half of what the reply will score.
         return float(self.choices.points.max()) - 8

@@ -30,7 +30,7 @@ class PentaPlay(Placing):
         "joins. Joining all into one ends the game, with 1 more for each piece left. On a tie, lay the "
         "rest for 1 each. The higher score wins."
     )
-    budget = 1000
+    rank, budget = 4, 1000
 
     stage: Phase = Phase.APART
     # The pieces of each connected group.
@@ -66,7 +66,7 @@ class PentaPlay(Placing):
     def after(self, placed: Placed) -> Self:
         bit, touched = BIT[placed.piece], 0
         for cell in placed.cells:
-            touched |= int(self.field.beside[self.field.layout.index(cell)])
+            touched |= int(self.field.beside[self.field.grid.index(cell)])
         joined = bit + sum(group for group in self.groups if group & touched)
         groups = (joined, *(group for group in self.groups if not group & touched))
         pool, stage = self.pool & ~bit, self.stage
@@ -87,9 +87,9 @@ class PentaPlay(Placing):
         if self.stage is not Phase.APART:
             return super().greedy_choice(generator)
         order = generator.permutation(len(self.choices.points))
-        safe = (index for index in order if self.after(self.placement(index)).stage is Phase.APART)
+        safe = (index for index in order if self.successor(index).stage is Phase.APART)
         return int(next(safe, order[0]))
 
-    def prospect(self) -> float:
+    def heuristic(self) -> float:
         # Scores climb from move to move, so the reply cancels about half of the best move.
         return float(self.choices.points.max()) / 2

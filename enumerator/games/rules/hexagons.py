@@ -12,19 +12,17 @@ from random import Random
 from typing import ClassVar, Self
 
 from enumerator.errors import InputError
-from enumerator.games.game import Hint, IllegalMove, Result, State
-from enumerator.games.hexagons_solver import FORMED, LATER, REMOVED, solution_of
-from enumerator.grid import parts, shifted
+from enumerator.games.game import Hint, IllegalMove, Option, Result, Scene, State
+from enumerator.games.hexagons_solver import FORMED, LATER, REMOVED, values_of
 from enumerator.jsontype import Json
+from enumerator.ninehex.model.box import CAVEAT, box_of, named_boxes
 from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.position import Move, Position, find_move, goal, pieces
 from enumerator.ninehex.model.reading import (
     DEFAULT_BOX,
     DEFAULT_COVER,
     FACINGS,
-    Box,
     Reading,
-    load_box,
     opposite,
     parse_cover,
 )
@@ -45,9 +43,17 @@ class Hexagons(State):
         "filling a space with two numbered or two blank halves, or by leaving your opponent no move. "
         "Neither player may win on their first turn."
     )
-    levels = tuple(HORIZONS)
-    keeps_score = False
-    options: ClassVar[Json] = {"box": DEFAULT_BOX, "cover": DEFAULT_COVER}
+    caveat = CAVEAT
+    notation: ClassVar = {
+        "7:8-5": "slide half 7 from space 8 to space 5",
+        "NW:6-5": "a blank goes by the way that its short side faces",
+        "6-5 8-6": "two moves; the half may be left out where only one can move",
+    }
+    levels, keeps_score, rank = tuple(HORIZONS), False, 1
+    options: ClassVar = {
+        "box": Option("Box", DEFAULT_BOX, tuple(named_boxes())),
+        "cover": Option("Cover: the facings of halves 1 to 9", DEFAULT_COVER),
+    }
 
     reading: Reading
     position: Position
@@ -59,9 +65,9 @@ class Hexagons(State):
 
     @classmethod
     def start(cls, options: Json) -> Self:
-        if not isinstance(options["cover"], str):
-            raise InputError(f"A cover is a text such as {DEFAULT_COVER}.")
-        reading = Reading(_box_of(options["box"]), parse_cover(options["cover"]), "spaces")
+        # Never a file, on which a saved game must not depend.
+        box = named_boxes().get(str(options["box"])) or box_of(options["box"])
+        reading = Reading(box, parse_cover(str(options["cover"])), "spaces")
         return cls(reading, goal(reading, REMOVED))
 
     @property
@@ -85,7 +91,7 @@ class Hexagons(State):
     @cached_property
     def free_moves(self) -> list[Move]:
         moves = [] if self.formed else self.position.moves()
-        return [move for move in moves if self._ends(move)[0] not in self.frozen]
+        return [move for move in moves if move.ends[0] not in self.frozen]
 
     def to_move(self) -> int | None:
         return None if self.result() else self.mover
@@ -123,38 +129,41 @@ class Hexagons(State):
         self.refuse_if_over()
         if not 1 <= len(words := move.split()) <= 2:
             raise IllegalMove("one or two moves", "A turn is one move or two, such as 'NW:6-5 6:6-5'.")
-        moves = [self._free_move(words[0], frozenset())]
+        moves = [self.free_move(words[0], frozenset())]
         if words[1:]:
-            midway = self._slid(moves[0])
+            midway = self.slid(moves[0])
             if midway.formed:
-                raise IllegalMove(
-                    "won already", f"{moves[0]} fills a space with like halves: no move follows."
-                )
-            moves.append(midway._free_move(words[1], midway.frozen - self.frozen))
+                raise IllegalMove("won already", f"{moves[0]} wins the game: no move follows.")
+            moves.append(midway.free_move(words[1], midway.frozen - self.frozen))
         if (turn := " ".join(map(str, moves))) not in self.turns:
             raise IllegalMove("first turn", "A player may not win on their first turn.")
         return self.turns[turn]
 
-    def board(self) -> Json:
+    def parse(self, typed: str) -> str:
+        reached = self.play(typed.replace(",", " "))
+        return next(turn for turn, state in self.turns.items() if state is reached)
+
+    def scene(self) -> Scene:
+        frozen = " and ".join(
+            f"{self.halves[half] or f'the {FACINGS[at.facing]} blank'} in space {at.space}"
+            for half, at in enumerate(self.geometry.placements)
+            if half in self.frozen
+        )
+        return Scene(frozen and f"Just moved, so frozen: {frozen}.", self.position, self.frozen)
+
+    def view(self) -> Json:
         halves = [(self.geometry.placements[half], half, number) for half, number in self.halves.items()]
-        return self.reading.to_json() | {
-            "turn": len(self.history) + 1,
-            "halves": [
-                {
-                    "piece": number,
-                    "facing": FACINGS[at.facing],
-                    "space": at.space,
-                    "frozen": half in self.frozen,
-                }
-                for at, half, number in halves
-            ],
-        }
+        listed = [
+            {"piece": number, "facing": FACINGS[at.facing], "space": at.space, "frozen": half in self.frozen}
+            for at, half, number in halves
+        ]
+        return super().view() | self.reading.to_json() | {"turn": len(self.history) + 1, "halves": listed}
 
     def value(self) -> int | None:
         """The turns left under best play: odd if the player to move wins, and None for a draw."""
-        solution = solution_of(self.reading)
+        values = values_of(self.reading)
         stage = FORMED if self.formed else min(len(self.history), LATER)
-        return solution.value(solution.key(self.halves, self.frozen, stage))
+        return values.value(values.key(self.halves, self.frozen, stage))
 
     def choose(self, level: str, random: Random) -> str:
         turns = self.legal_moves()
@@ -169,33 +178,27 @@ class Hexagons(State):
         ranked = sorted(values, key=lambda turn: (-_merit(values[turn], inf), len(turn.split()), turn))
         return [Hint(turn, _worth(values[turn])) for turn in ranked]
 
-    def _ends(self, move: Move) -> tuple[int, int]:
-        facing = FACINGS.index(move.facing)
-        return self.geometry.in_space(int(move.source), facing), self.geometry.in_space(
-            int(move.target), facing
-        )
-
-    def _slid(self, move: Move) -> Self:
+    def slid(self, move: Move) -> Self:
         """Within a turn: the half is frozen too, as it may not be moved again."""
         partner = self.geometry.in_space(int(move.target), opposite(FACINGS.index(move.facing)))
         formed = partner in self.halves and (self.halves[partner] > 0) == (move.piece > 0)
-        frozen = self.frozen | {self._ends(move)[1]}
+        frozen = self.frozen | {move.ends[1]}
         return replace(self, position=self.position.play(move), frozen=frozen, formed=formed)
 
     def _turns(self) -> Iterator[tuple[str, Self]]:
         history = (*self.history, self.identity)
         for first in self.free_moves:
-            midway = self._slid(first)
-            seconds = [(f"{first} {second}", midway._slid(second)) for second in midway.free_moves]
+            midway = self.slid(first)
+            seconds = [(f"{first} {second}", midway.slid(second)) for second in midway.free_moves]
             for turn, end in [(str(first), midway), *seconds]:
                 yield turn, replace(end, frozen=end.frozen - self.frozen, history=history)
 
-    def _free_move(self, text: str, just_moved: frozenset[int]) -> Move:
+    def free_move(self, text: str, just_moved: frozenset[int]) -> Move:
         try:
             move = find_move(self.position, text)
         except InputError as error:
             raise IllegalMove("sliding", str(error)) from None
-        if self._ends(move)[0] in just_moved:
+        if move.ends[0] in just_moved:
             raise IllegalMove("different halves", "The two moves of a turn must be of different halves.")
         if move not in self.free_moves:
             raise IllegalMove("frozen", f"{move} moves a half that your opponent moved in the last turn.")
@@ -213,14 +216,3 @@ def _worth(reply: int | None) -> str:
     if reply is None:
         return "draws"
     return f"{'loses' if reply % 2 else 'wins'} in {reply + 1} turns" if reply else "wins at once"
-
-
-def _box_of(option: object) -> Box:
-    """A named box or a list of spaces. Never a file, on which a saved game must not depend."""
-    if option in ("diamond", "staggered"):
-        return load_box(str(option))
-    pairs = option if isinstance(option, list) else []
-    cells = [tuple(pair) for pair in pairs if isinstance(pair, list) and list(map(type, pair)) == [int, int]]
-    if not len(pairs) == len(set(cells)) == 9 or len(parts(cells)) > 1:
-        raise InputError("A box is diamond, staggered, or a list of nine [q, r] spaces that join up.")
-    return Box(shifted(cells, (-cells[4][0], -cells[4][1])))
