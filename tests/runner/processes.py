@@ -1,8 +1,6 @@
 from contextlib import suppress
 
-import ray  # noqa: F401 (it ships psutil)
-
-import psutil  # isort: skip
+import psutil
 
 
 def living(processes):

@@ -16,7 +16,7 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.machine import refuse_if_too_big
 from enumerator.runner.progress import tell
 from enumerator.runner.ray.connection import connected
-from enumerator.runner.ray.local import loopback_only
+from enumerator.runner.ray.hooks import LOOPBACK, replaced
 from enumerator.runner.ray.pool import RayPool, result_of, unshared_folder
 from enumerator.runner.work import Work
 from enumerator.store.folder import Folder
@@ -48,7 +48,7 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
 def _connect(address: str, held: ExitStack) -> None:
     with ExitStack() as guards:
         if address != "auto" and _reach(address) in ("127.0.0.1", "localhost", "::1"):
-            guards.enter_context(loopback_only())
+            guards.enter_context(replaced(LOOPBACK))
         try:
             held.enter_context(connected(address=address))
         except (ConnectionError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:

@@ -4,11 +4,12 @@ import logging
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
-from unittest.mock import patch
 
 import ray
+
+from enumerator.runner.ray.hooks import NO_SIGNAL_HANDLERS, replaced
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
@@ -20,11 +21,10 @@ def connected(**options: Any) -> Iterator[None]:
     # Ray crashes if it is interrupted while it starts, so a stop waits for that to end.
     with _on_stop(lambda number, _: stops.append(number)):
         try:
-            with (
-                # Ray's own handlers of SIGTERM print a stack and abort, or exit halfway through the start.
-                patch("ray._private.ray_constants.RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True),
-                patch("ray._private.utils.set_sigterm_handler"),
-            ):
+            with replaced(NO_SIGNAL_HANDLERS), ExitStack() as undo:
+                # Ray's processes inherit the mask, so a SIGTERM to the process group is the driver's alone.
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
                 ray.init(log_to_driver=False, logging_level=logging.ERROR, **options)
             with _on_stop(signal.default_int_handler):
                 if stops:

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from unittest.mock import patch
 
+import psutil
 import pytest
 import ray
 from ray.cluster_utils import Cluster
@@ -18,15 +19,14 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.runner import driver
 from enumerator.runner.driver import run_job
 from enumerator.runner.ray import pool
-from enumerator.runner.ray.local import lean_nodes, own_token, scratch_folder
+from enumerator.runner.ray.hooks import environment, private_nodes
+from enumerator.runner.ray.local import SETTINGS, scratch_folder
 from enumerator.store.address import open_store
 from enumerator.store.folder import Folder
 from enumerator.store.tables import StoredTable
 from tests.command import hexhaust, hexhaust_json
 from tests.runner.jobs import QUICK_COVER, Faulty, Squares, wait_for
 from tests.runner.processes import living
-
-import psutil  # isort: skip
 
 HEAD_MEMORY, WORKER_MEMORY = 10**8, 3 * 10**9
 
@@ -40,8 +40,8 @@ class Nodes(Cluster):
 def cluster(s3_server):
     with (
         scratch_folder() as scratch,
-        lean_nodes(),
-        own_token(),
+        private_nodes(),
+        environment(**SETTINGS),
         patch("ray._private.utils.write_ray_address"),
     ):
         nodes = Nodes(shutdown_at_exit=False)
@@ -49,6 +49,7 @@ def cluster(s3_server):
         ray.init(address=nodes.address, log_to_driver=False)
         yield nodes
         ray.shutdown()
+        nodes.shutdown()
 
 
 @pytest.fixture

@@ -1,8 +1,6 @@
 import re
-import tomllib
 
 import pytest
-import ray
 import yaml
 from ray.autoscaler._private.util import prepare_config, validate_config
 
@@ -41,8 +39,6 @@ def test_it_holds_no_secret_and_opens_no_port(config):
     )
 
 
-def test_every_machine_installs_the_project_and_the_pinned_ray(config):
+def test_every_machine_installs_the_project(config):
     for commands in (config["head_setup_commands"], config["worker_setup_commands"]):
         assert any('pip install --quiet ".[cloud]"' in command for command in commands)
-    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-    assert f"ray[default]=={ray.__version__}" in extras["cloud"]

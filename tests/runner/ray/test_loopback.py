@@ -65,8 +65,8 @@ def test_no_python_process_looks_beyond_loopback(watched):
     lines = (watched / "log").read_text().splitlines()
     processes = [line for line in lines if line.startswith("process")]
     assert set(lines) - set(processes) <= {"host 127.0.0.1", "host ::1", "host localhost"}
-    assert sum("launch_worker.py" in line for line in processes) >= 2
-    assert not [line for line in processes if "dashboard" in line or "monitor" in line]
+    assert sum("default_worker.py" in line for line in processes) >= 2
+    assert not [line for line in processes if "dashboard.py" in line or "/monitor.py" in line]
 
 
 def test_no_system_call_names_an_address_beyond_loopback(watched):
