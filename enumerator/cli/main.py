@@ -22,6 +22,7 @@ from enumerator.cli import (
     serve,
     sql,
 )
+from enumerator.cli.progress import show_progress
 from enumerator.errors import HexhaustError, InputError
 from enumerator.version import __version__
 
@@ -69,6 +70,7 @@ def main() -> None:
         sys.exit("Error: standard output is closed.")
     # A name or a value may hold characters that the terminal's encoding lacks.
     sys.stdout.reconfigure(errors="backslashreplace")
+    show_progress()
     try:
         try:
             typer.main.get_command(app)(prog_name="hexhaust")
