@@ -7,7 +7,7 @@ import statistics
 import time
 
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
-from enumerator.polyhex.find.finding import find_tiling
+from enumerator.polyhex.solve import find_tiling
 
 TARGET_SECONDS = 60
 SEEDS = range(5)

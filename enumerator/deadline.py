@@ -2,6 +2,7 @@
 
 import math
 import time
+from threading import Event
 
 from enumerator.errors import HexhaustError, InputError
 
@@ -10,14 +11,16 @@ class OutOfTime(HexhaustError):
     """The limit passed. Nothing is known about the answer."""
 
 
-class Clock:
-    def __init__(self, seconds: float | None = None) -> None:
+class Deadline:
+    def __init__(self, seconds: float | None = None, stop: Event | None = None) -> None:
+        """Another thread can set `stop` to make the time run out at once."""
         if seconds is not None and not seconds > 0:
             raise InputError(f"A time limit is a number of seconds above 0, not {seconds:g}.")
         self._end = math.inf if seconds is None else time.time() + seconds
+        self._stop = stop
 
     def left(self) -> float:
-        return self._end - time.time()
+        return 0.0 if self._stop and self._stop.is_set() else self._end - time.time()
 
     def check(self) -> None:
         if self.left() <= 0:

@@ -37,8 +37,8 @@ def show_challenge(
     as_json: AsJson = False,
 ) -> None:
     """Draw a challenge, say what it assumes, and give its stored answer."""
+    from enumerator.draw.gallery import picture
     from enumerator.polyhex.booklet.catalogue import lookup
-    from enumerator.polyhex.booklet.gallery import picture
 
     if name.endswith(".toml"):
         raise InputError("show takes a challenge's name. To draw a puzzle file, use `polyhex solve`.")

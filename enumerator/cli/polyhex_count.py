@@ -4,19 +4,21 @@ from collections.abc import Callable
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Db, Out, Workers, save, show
 from enumerator.cli.polyhex_solve import check_picture_file, wants_colour
+from enumerator.deadline import OutOfTime
 from enumerator.errors import InputError
+from enumerator.jsontype import Json
+from enumerator.polyhex.model.puzzle import Puzzle
 
 app = typer.Typer()
 
-Answer = dict[str, Any]
 PuzzleName = Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file or a catalogue name.")]
-Method = Annotated[str, typer.Option(help="auto, bitboard or dlx; or, only to count, frontier or meet.")]
+Method = Annotated[str, typer.Option(help="auto, or a counting method's name. A wrong one lists them.")]
 TimeLimit = Annotated[float | None, typer.Option(help="Seconds after which to give up, and exit with 1.")]
 Force = Annotated[bool, typer.Option("--force", help="Start even if it would take days or fill the disk.")]
 Shards = Annotated[
@@ -40,13 +42,12 @@ def count(
     as_json: AsJson = False,
 ) -> None:
     """Count the tilings exactly: all of them, and up to the region's symmetries."""
-    from enumerator.polyhex.load import load_puzzle
-
-    loaded = load_puzzle(puzzle)
+    loaded = _load(puzzle)
     from enumerator.polyhex.count.launch import Request, run_count
 
     request = Request(method.lower(), out, address, workers, shards, time_limit, force)
-    _report(as_json, time_limit, lambda: run_count(loaded, request))
+    instead = "`polyhex estimate` gives an estimate instead"
+    _report(as_json, time_limit, lambda: run_count(loaded, request), instead)
 
 
 @app.command()
@@ -63,13 +64,14 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """List the distinct tilings into Parquet."""
-    from enumerator.polyhex.load import load_puzzle
-
-    loaded = load_puzzle(puzzle)
+    if limit and (shards or 1) > 1:
+        raise InputError("A listing with --limit is one shard, so it cannot take --shards.")
+    loaded = _load(puzzle)
     from enumerator.polyhex.count.launch import Request, run_listing
 
     request = Request(method.lower(), out, address, workers, shards, time_limit, force)
-    _report(as_json, time_limit, lambda: run_listing(loaded, request, limit))
+    instead = "--limit stores only some tilings, and `polyhex solve` finds one"
+    _report(as_json, time_limit, lambda: run_listing(loaded, request, limit), instead)
 
 
 @app.command()
@@ -82,9 +84,7 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
-    from enumerator.polyhex.load import load_puzzle
-
-    loaded = load_puzzle(puzzle)
+    loaded = _load(puzzle)
     from enumerator.polyhex.count import wording
     from enumerator.polyhex.count.estimate import estimate
 
@@ -106,9 +106,8 @@ def tilings(
     from enumerator.draw.polyhex_svg import tiling_svg
     from enumerator.draw.polyhex_text import tiling_text
     from enumerator.polyhex.count.stored import read_tilings, run_of
-    from enumerator.polyhex.load import load_puzzle
 
-    loaded = load_puzzle(puzzle)
+    loaded = _load(puzzle)
     if svg:
         check_picture_file(svg, Path(puzzle))
     stored = run_of(loaded, db)
@@ -126,11 +125,22 @@ def tilings(
         save(svg, tiling_svg(found[0], loaded.name))
 
 
-def _report(as_json: bool, time_limit: float | None, work: Callable[[], Answer]) -> None:
-    from enumerator.deadline import OutOfTime
+def _load(puzzle: str) -> Puzzle:
+    """Before the solvers are imported, so that a bad file is refused at once."""
+    from enumerator.polyhex.load import load_puzzle
+
+    return load_puzzle(puzzle)
+
+
+def _report(as_json: bool, time_limit: float | None, work: Callable[[], Json], instead: str) -> None:
+    from enumerator.polyhex.count.launch import TooLarge, TooLong
 
     try:
         answer = work()
+    except TooLong as refusal:
+        raise InputError(f"{refusal} To start it anyway, add --force or --time-limit; {instead}.") from None
+    except TooLarge as refusal:
+        raise InputError(f"{refusal} Add --limit to store fewer, or --force to start anyway.") from None
     except OutOfTime:
         # No `tilings` key, so that no script can take this for a count.
         text = f"Not found in the time ({time_limit:g} s): the number of tilings is unknown."
@@ -140,7 +150,7 @@ def _report(as_json: bool, time_limit: float | None, work: Callable[[], Answer])
     show(as_json, {"status": status, **answer}, lambda: _as_text(answer))
 
 
-def _as_text(answer: Answer) -> str:
+def _as_text(answer: Json) -> str:
     if "reason" in answer:
         return f"There is no tiling. {answer['reason']}"
     if "tilings" not in answer:

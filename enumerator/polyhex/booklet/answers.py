@@ -1,13 +1,13 @@
 """What is known about a challenge, how it is put in words, and how the shipped answers are stored."""
 
-import json
 import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Literal
 
 from enumerator.grid import Cell
-from enumerator.polyhex.count.doubt import is_vague
+from enumerator.jsontype import Json
+from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.polyhex.model.puzzle import Placed, Puzzle
 
 Status = Literal["solvable", "none", "not found"]
@@ -46,8 +46,8 @@ class Answer:
             return f"{self.tilings:,}{distinct}"
         if self.estimate and self.error is not None:
             size = f"{self.estimate:.1e}".replace("e+0", "e").replace("e+", "e")
-            doubt = "; may be far too low" * is_vague(self.estimate, self.error)
-            return f"about {size} +/- {math.ceil(100 * self.error / self.estimate)}% (estimated{doubt})"
+            warning = "; may be far too low" * is_vague(self.estimate, self.error)
+            return f"about {size} +/- {math.ceil(100 * self.error / self.estimate)}% (estimated{warning})"
         if self.tiling and self.predicted_seconds is None:
             return f"unknown, since {len(self.tiling)} pieces are not proved to be the fewest"
         return "too rare to estimate" if self.tiling else "unknown"
@@ -91,17 +91,16 @@ def area_bound(puzzle: Puzzle) -> int:
     return needed
 
 
-def answer_line(name: str, answer: Answer) -> str:
-    """One line of JSON. No challenge repeats a piece, so a tiling is the piece on each sorted cell."""
+def answer_as_json(name: str, answer: Answer) -> Json:
+    """No challenge repeats a piece, so a tiling is the piece on each sorted cell."""
     owners = sorted((cell, piece) for piece, cells in answer.tiling or () for cell in cells)
     fields = {"name": name, **asdict(answer), "tiling": " ".join(piece for _, piece in owners) or None}
     rounded = {key: float(f"{value:.3g}") for key, value in fields.items() if isinstance(value, float)}
-    return json.dumps({key: value for key, value in (fields | rounded).items() if value is not None})
+    return {key: value for key, value in (fields | rounded).items() if value is not None}
 
 
-def answer_of_line(line: str, region: Iterable[Cell]) -> Answer:
-    fields = json.loads(line)
-    del fields["name"]
+def answer_from_json(stored: Json, region: Iterable[Cell]) -> Answer:
+    fields = {key: value for key, value in stored.items() if key != "name"}
     if "tiling" in fields:
         cells: dict[str, list[Cell]] = {}
         for cell, piece in zip(sorted(region), fields["tiling"].split(), strict=True):

@@ -11,13 +11,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
-from typing import Any
+
+import tomli_w
 
 from enumerator.errors import InputError
 from enumerator.grid import Shape
 from enumerator.honeycomb import picture_of
+from enumerator.jsontype import Json
 from enumerator.polyhex.booklet.answers import Answer as Answer
-from enumerator.polyhex.booklet.answers import answer_of_line
+from enumerator.polyhex.booklet.answers import answer_from_json
 from enumerator.polyhex.booklet.readings import READINGS
 from enumerator.polyhex.booklet.readings import SECTIONS as SECTIONS
 from enumerator.polyhex.booklet.tetrahexes import tetrahex_tilings
@@ -25,8 +27,6 @@ from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.polyhex.model.pieces import piece_named, pieces_of_order
 from enumerator.polyhex.model.puzzle import Piece, Puzzle
 from enumerator.resources import shipped
-
-Keys = dict[str, Any]
 
 FOLDER = shipped("data") / "booklet"
 PUZZLES, ANSWERS, SYMMETRIC = "puzzles.toml", "answers.jsonl", "symmetric.parquet"
@@ -42,7 +42,7 @@ HEADING = """\
 class Entry:
     name: str
     reading: str
-    keys: Keys
+    keys: Json  # of a puzzle file
 
     @property
     def section(self) -> str:
@@ -81,8 +81,8 @@ class Entry:
     @cached_property
     def answer(self) -> Answer | None:
         """None for a choice of Hexnut Jr.'s pentahexes that is not the listed one."""
-        if line := _answer_lines().get(self.name):
-            return answer_of_line(line, self.puzzle.region)
+        if fields := _answers().get(self.name):
+            return answer_from_json(fields, self.puzzle.region)
         if self.reading == "symmetric":
             tilings = list(tetrahex_tilings(self.puzzle.region))
             return Answer("solvable", tilings[0], tilings=len(tilings))
@@ -93,28 +93,24 @@ def entries(section: str | None = None) -> list[Entry]:
     """The listed challenges in the booklet's order, or those of one section. Raises InputError."""
     if section is not None and section not in SECTIONS:
         raise InputError(f"There is no section called {section[:40]!r}. They are: {', '.join(SECTIONS)}.")
-    return [entry for entry in map(_parsed, _tables().values()) if section in (None, entry.section)]
+    return [entry for entry in _listed().values() if section in (None, entry.section)]
 
 
 def lookup(name: str) -> Entry:
     """The challenge of this name, in any letter case. Raises InputError."""
     spelling = name.strip().lower().replace("_", "-")
-    if spelling in _tables():
-        return _parsed(_tables()[spelling])
+    if spelling in _listed():
+        return _listed()[spelling]
     if number := re.fullmatch("symmetric-([0-9]{1,12})", spelling):
         return _nth_symmetric(int(number[1]))
     if spelling.split("-")[0] == "junior":
         return junior_entry(spelling.split("-")[1:])
-    close = [known for known in _tables() if spelling in known] or get_close_matches(spelling[:60], _tables())
-    hint = f" Did you mean {' or '.join(_parsed(_tables()[known]).name for known in close[:3])}?"
+    close = [known for known in _listed() if spelling in known] or get_close_matches(spelling[:60], _listed())
+    hint = f" Did you mean {' or '.join(_listed()[known].name for known in close[:3])}?"
     raise InputError(
         f"There is no file or challenge called {name[:60]!r}.{hint if close and spelling else ''} "
         "`hexhaust polyhex list` gives the names."
     )
-
-
-def puzzle_named(name: str) -> Puzzle:
-    return lookup(name).puzzle
 
 
 def symmetric_entry(number: int, shape: Shape) -> Entry:
@@ -134,13 +130,8 @@ def junior_entry(pentahexes: Iterable[str]) -> Entry:
 
 def puzzles_text(listed: Iterable[Entry]) -> str:
     """What puzzles.toml holds."""
-    tables = [HEADING]
-    for entry in listed:
-        keys = {"basis": entry.basis, "reading": entry.reading, **entry.keys}
-        tables.append(
-            f"[{entry.name}]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
-        )
-    return "\n".join(tables)
+    tables = {entry.name: {"basis": entry.basis, "reading": entry.reading, **entry.keys} for entry in listed}
+    return f"{HEADING}\n{tomli_w.dumps(tables, multiline_strings=True)}"
 
 
 def _piece_words(pieces: Sequence[Piece]) -> str:
@@ -151,31 +142,19 @@ def _piece_words(pieces: Sequence[Piece]) -> str:
     return ", ".join(words)
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    return f'"""\n{value}"""' if isinstance(value, str) and "\n" in value else json.dumps(value)
+@cache
+def _listed() -> dict[str, Entry]:
+    """By name in lower case."""
+    tables = tomllib.loads((FOLDER / PUZZLES).read_text(encoding="utf-8"))
+    for keys in tables.values():
+        del keys["basis"]
+    return {name.lower(): Entry(name, keys.pop("reading"), keys) for name, keys in tables.items()}
 
 
 @cache
-def _tables() -> dict[str, str]:
-    """Each challenge's text by its name in lower case, so that a look-up parses only one."""
-    tables = (FOLDER / PUZZLES).read_text(encoding="utf-8").split("\n[")[1:]
-    return {table.partition("]")[0].lower(): "[" + table for table in tables}
-
-
-def _parsed(table: str) -> Entry:
-    [(name, keys)] = tomllib.loads(table).items()
-    del keys["basis"]
-    return Entry(name, keys.pop("reading"), keys)
-
-
-@cache
-def _answer_lines() -> dict[str, str]:
+def _answers() -> dict[str, Json]:
     lines = (FOLDER / ANSWERS).read_text(encoding="utf-8").splitlines()
-    return {line.split('"')[3]: line for line in lines}
+    return {fields["name"]: fields for fields in map(json.loads, lines)}
 
 
 def _nth_symmetric(number: int) -> Entry:
@@ -183,7 +162,7 @@ def _nth_symmetric(number: int) -> Entry:
 
     from enumerator.polyhex.booklet.rows import shape_of
 
-    keys = pq.ParquetFile(FOLDER / SYMMETRIC).read(["shape"])["shape"]
-    if not 1 <= number <= len(keys):
-        raise InputError(f"The symmetric shapes are symmetric-1 to symmetric-{len(keys)}.")
-    return symmetric_entry(number, shape_of(keys[number - 1].as_py()))
+    signatures = pq.ParquetFile(FOLDER / SYMMETRIC).read(["shape"])["shape"]
+    if not 1 <= number <= len(signatures):
+        raise InputError(f"The symmetric shapes are symmetric-1 to symmetric-{len(signatures)}.")
+    return symmetric_entry(number, shape_of(signatures[number - 1].as_py()))

@@ -7,8 +7,9 @@ from string import ascii_lowercase
 
 from enumerator.grid import Cell, Shape, parts, self_maps
 from enumerator.honeycomb import picture_of
+from enumerator.jsontype import Json
 from enumerator.polyhex.booklet import shapes
-from enumerator.polyhex.booklet.catalogue import Entry, Keys, junior_entry, symmetric_entry
+from enumerator.polyhex.booklet.catalogue import Entry, junior_entry, symmetric_entry
 from enumerator.polyhex.booklet.tetrahexes import first_tetrahex_tiling
 from enumerator.polyhex.booklet.twins import twins
 from enumerator.polyhex.model.pieces import is_chiral, pieces_of_order, pieces_of_orders
@@ -53,7 +54,7 @@ def challenges(symmetric: Sequence[Shape], captive: Shape) -> list[Entry]:
     ]
 
 
-def _drawn(cells: Iterable[Cell], shaded: Region = frozenset()) -> Keys:
+def _drawn(cells: Iterable[Cell], shaded: Region = frozenset()) -> Json:
     ordered = sorted(cells, key=lambda cell: cell[::-1])
     marks = ("s" if cell in shaded else "#" for cell in ordered)
     return {"picture": re.sub("#", lambda _: next(marks), picture_of(ordered))}
@@ -212,7 +213,7 @@ def _full_set() -> Iterator[Entry]:
     strips = {2: [1, 3], 6: [2, 4], 22: [5]}
     for columns, orders in strips.items():
         yield Entry(f"full-5x{columns}", "strips", {"orders": orders, "shape": f"parallelogram 5 {columns}"})
-    figures: list[tuple[str, str, Keys]] = [
+    figures: list[tuple[str, str, Json]] = [
         ("three-strips", "strips", {
             "shape": [f"parallelogram 5 {columns}" for columns in strips],
             "zones": [{"orders": orders, "part": n} for n, orders in enumerate(strips.values(), start=1)],

@@ -16,7 +16,7 @@ from enumerator.polyhex.booklet.catalogue import Entry, entries
 from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, multiplied, surveyed
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, short_digest
 from enumerator.polyhex.count.counting import CountPlan, plan_of
-from enumerator.polyhex.count.doubt import is_vague
+from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.read import Run, find_runs
@@ -25,7 +25,7 @@ from enumerator.store.store import Database
 
 TABLE = "booklet"
 # Each worker plans a count afresh, which takes some seconds.
-SECONDS_A_SHARD = 30
+SECONDS_PER_SHARD = 30
 # For the second look.
 NAMED_EFFORT, FAMILY_EFFORT = Effort(120, 2, 40), Effort(120, 1, 2.5)
 
@@ -95,7 +95,7 @@ class BookletJob(Job):
         counts = [
             {"count": number, "part": part, "parts": parts}
             for number, seconds in enumerate(self._counts.values())
-            for parts in [math.ceil(seconds / SECONDS_A_SHARD) or 1]
+            for parts in [math.ceil(seconds / SECONDS_PER_SHARD) or 1]
             for part in range(parts)
         ]
         unseen = [] if self.earlier else self.entries
@@ -166,7 +166,7 @@ class BookletJob(Job):
 
 @lru_cache(maxsize=1)
 def _plan(factor: Factor) -> CountPlan:
-    return plan_of(factor.problem())
+    return plan_of(factor.instance())
 
 
 def _total(summaries: list[Json]) -> Answer:

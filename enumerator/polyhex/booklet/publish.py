@@ -1,8 +1,9 @@
-"""Writes data/booklet and the gallery. In a checkout: python -m enumerator.polyhex.booklet.publish [DATABASE]
+"""Writes data/booklet. In a checkout: python -m enumerator.polyhex.booklet.publish [DATABASE]
 
 Without a database it generates the puzzles, in about a minute. With one it stores the booklet job's answers.
 """
 
+import json
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,9 +13,9 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.grid import Shape
-from enumerator.polyhex.booklet import catalogue, gallery
+from enumerator.polyhex.booklet import catalogue
 from enumerator.polyhex.booklet.answer_table import answers_of
-from enumerator.polyhex.booklet.answers import Answer, answer_line, answer_of_line
+from enumerator.polyhex.booklet.answers import Answer, answer_as_json
 from enumerator.polyhex.booklet.captive import captive_shapes
 from enumerator.polyhex.booklet.challenges import challenges
 from enumerator.polyhex.booklet.job import TABLE, BookletJob
@@ -27,7 +28,7 @@ from enumerator.store.read import find_runs
 def most_symmetric(shapes: pa.Table) -> list[Shape]:
     """Those with more than one mirror or half-turn, which the catalogue lists and the gallery draws."""
     rows = zip(shapes["shape"].to_pylist(), shapes["symmetries"].to_pylist(), strict=True)
-    return [shape_of(key) for key, symmetries in rows if symmetries > 2]
+    return [shape_of(signature) for signature, symmetries in rows if symmetries > 2]
 
 
 def write_puzzles(data: Path) -> None:
@@ -47,22 +48,9 @@ def best_answers(database: str, listed: Sequence[catalogue.Entry]) -> dict[str, 
     return answers_of(max(runs, key=lambda run: run.summary["counted"]).read(TABLE))
 
 
-def write_answers(
-    listed: Sequence[catalogue.Entry], answers: Mapping[str, Answer], data: Path, docs: Path
-) -> None:
-    lines = [answer_line(entry.name, answers[entry.name]) for entry in listed]
-    (data / catalogue.ANSWERS).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    # Read back, so that the gallery rounds and orders as the catalogue does.
-    stored = {e.name: answer_of_line(line, e.puzzle.region) for e, line in zip(listed, lines, strict=True)}
-    pictures = docs / gallery.PICTURES
-    pictures.mkdir(exist_ok=True)
-    for old in pictures.glob("*.svg"):
-        old.unlink()
-    for entry in listed:
-        (pictures / f"{entry.name}.svg").write_text(
-            gallery.picture(entry, stored[entry.name]), encoding="utf-8"
-        )
-    (docs / "gallery.md").write_text(gallery.page(listed, stored), encoding="utf-8")
+def write_answers(listed: Sequence[catalogue.Entry], answers: Mapping[str, Answer], data: Path) -> None:
+    lines = (json.dumps(answer_as_json(entry.name, answers[entry.name])) + "\n" for entry in listed)
+    (data / catalogue.ANSWERS).write_text("".join(lines), encoding="utf-8")
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -71,7 +59,7 @@ def main(arguments: Sequence[str]) -> None:
         raise InputError(__doc__)
     if arguments:
         listed = catalogue.entries()
-        write_answers(listed, best_answers(arguments[0], listed), catalogue.FOLDER, docs)
+        write_answers(listed, best_answers(arguments[0], listed), catalogue.FOLDER)
     else:
         write_puzzles(catalogue.FOLDER)
 

@@ -1,7 +1,7 @@
 """Many shapes of one size as the rows of an array, so that NumPy can tell congruent ones apart in bulk.
 
-code   a cell as one number, STRIDE * q + r. Codes add as cells do, and sort as cells do.
-key    a canonical shape as bytes: the steps from each sorted code to the next
+A cell's code is STRIDE * q + r, so codes add and sort as cells do. A shape's signature is its canonical
+form as bytes: the steps from each sorted code to the next.
 """
 
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from enumerator.grid import DIRECTIONS, SYMMETRIES, Cell, Shape
 
 STRIDE = 64
 Rows = NDArray[np.int16]
-Keys = NDArray[np.bytes_]
+Signatures = NDArray[np.bytes_]
 
 
 def code(cell: Cell) -> int:
@@ -35,20 +35,20 @@ def decoded(codes: Any) -> Any:
     return q, codes - STRIDE * q
 
 
-def shape_of(key: bytes) -> Shape:
-    return tuple(map(decoded, accumulate(key, initial=0)))
+def shape_of(signature: bytes) -> Shape:
+    return tuple(map(decoded, accumulate(signature, initial=0)))
 
 
-def canonical_keys(rows: Rows) -> tuple[Keys, NDArray[np.int8]]:
-    """For each connected shape, the key that all its congruent shapes share, and its number of symmetries."""
+def signatures_of(rows: Rows) -> tuple[Signatures, NDArray[np.int8]]:
+    """For each connected shape, its signature and its number of symmetries."""
     q, r = decoded(rows - rows[:, :1])
     least = np.full(len(rows), b"\xff", f"S{rows.shape[1] - 1}")
     symmetries = np.zeros(len(rows), np.int8)
     for symmetry in SYMMETRIES:
         turned = q * code(symmetry.apply((1, 0))) + r * code(symmetry.apply((0, 1)))
         turned.sort(axis=1)
-        keys = np.diff(turned, axis=1).astype(np.uint8, order="C").view(least.dtype).ravel()
-        lower = keys < least
-        least[lower], symmetries[lower] = keys[lower], 0
-        symmetries += keys == least
+        signatures = np.diff(turned, axis=1).astype(np.uint8, order="C").view(least.dtype).ravel()
+        lower = signatures < least
+        least[lower], symmetries[lower] = signatures[lower], 0
+        symmetries += signatures == least
     return least, symmetries

@@ -1,39 +1,31 @@
-"""The first look at a challenge: find a tiling, estimate how many there are, and count them if that is quick.
-
-factor   a part of a puzzle that is tiled on its own, so that the factors' numbers of tilings multiply
-tally    an Answer of which only the counts and estimates matter
-"""
+"""The first look at a challenge: find a tiling, and count them all if that is quick, or else estimate."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.grid import self_maps
 from enumerator.polyhex.booklet.answers import Answer, area_bound
-from enumerator.polyhex.count.counting import plan_of
+from enumerator.polyhex.count.counting import WHOLE, plan_of
 from enumerator.polyhex.count.estimate import estimate_of, sharpened
-from enumerator.polyhex.count.methods.search import Search
-from enumerator.polyhex.count.planner import Problem
-from enumerator.polyhex.find.finding import find_tiling
+from enumerator.polyhex.count.instance import Instance
 from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
+from enumerator.polyhex.solve import find_tiling
 
 QUICK_SECONDS = 0.25
-# Counting without listing is worth pricing for this few pieces, or a search that is no slower than this.
-MOST_PIECES_UNLISTED, MOST_SECONDS_TO_MEET = 25, 1e7
-# Tuning a search takes longer than sampling it, and will not bring one this slow within reach.
-HOPELESS_SECONDS = 1e4
 
 
 class Factor(NamedTuple):
+    """A part of a puzzle that is tiled on its own, so that the factors' numbers of tilings multiply."""
+
     puzzle: Puzzle
     # The proved minimum, if the puzzle asks for the fewest pieces.
     most_pieces: int | None
 
-    def problem(self) -> Problem:
-        return _TunedIfWorthwhile(self.puzzle, "auto", self.most_pieces, Clock())
+    def instance(self) -> Instance:
+        return Instance(self.puzzle, self.most_pieces, Deadline())
 
 
 class Effort(NamedTuple):
@@ -42,12 +34,6 @@ class Effort(NamedTuple):
     finding: float
     blind: float
     guided: float = 0.0
-
-
-class _TunedIfWorthwhile(Problem):
-    @cached_property
-    def search(self) -> Search:
-        return self.first_search if self.first_search.seconds > HOPELESS_SECONDS else super().search
 
 
 def surveyed(puzzle: Puzzle, effort: Effort) -> Answer:
@@ -93,14 +79,14 @@ def _factor(puzzle: Puzzle, zone: Zone, tiling: Sequence[Placed]) -> Factor:
 
 
 def tally(factor: Factor, effort: Effort) -> Answer:
-    problem = factor.problem()
-    few = len(factor.puzzle.pieces) <= MOST_PIECES_UNLISTED
-    plan = plan_of(problem) if few or problem.first_search.seconds <= MOST_SECONDS_TO_MEET else None
-    if plan and plan.seconds <= QUICK_SECONDS:
-        return counted(*plan.here())
-    guess = estimate_of(problem, plan, effort.blind)
+    """An Answer of which only the counts and estimates matter."""
+    instance = factor.instance()
+    plan = plan_of(instance)
+    if plan.seconds <= QUICK_SECONDS:
+        return counted(*plan.total([plan.run(WHOLE)]))
+    guess = estimate_of(instance, plan, effort.blind)
     if effort.guided:
-        guess = sharpened(guess, problem, effort.guided)
+        guess = sharpened(guess, instance, effort.guided)
     return Answer("solvable", estimate=guess.tilings, error=guess.error, predicted_seconds=guess.cpu_seconds)
 
 

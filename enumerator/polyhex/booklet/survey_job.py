@@ -1,7 +1,7 @@
 """The booklet job's first stage: a first look at every puzzle, and the searches for shapes.
 
 Its tables are `booklet_survey` (answer_table.py), and when no section is picked:
-symmetric_shapes   shape (a key, as in rows.py), symmetries, tilings; row N is the challenge symmetric-N
+symmetric_shapes   shape (a signature, as in rows.py), symmetries, tilings; row N is the challenge symmetric-N
 twin_shapes        size, has_hole, cells, first_set, second_set
 captive_shapes     cells
 """
@@ -21,7 +21,7 @@ from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.records import digest
 
 SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
-ENTRIES_A_SHARD = 6
+ENTRIES_PER_SHARD = 6
 # For a challenge that the text singles out, and for one in a family.
 NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 2), Effort(10, 1)
 
@@ -53,12 +53,12 @@ class SurveyJob(Job):
 
     def plan(self) -> list[Json]:
         searches = [{"table": name} for name in (CAPTIVES, SYMMETRIC, TWINS) if self.with_searches]
-        starts = range(0, len(self.entries), ENTRIES_A_SHARD)
+        starts = range(0, len(self.entries), ENTRIES_PER_SHARD)
         return searches + [{"table": SURVEY, "start": start} for start in starts]
 
     def run(self, spec: Json, output: Output) -> Json:
         if spec["table"] == SURVEY:
-            batch = self.entries[spec["start"] :][:ENTRIES_A_SHARD]
+            batch = self.entries[spec["start"] :][:ENTRIES_PER_SHARD]
             efforts = [FAMILY_EFFORT if entry.in_family else NAMED_EFFORT for entry in batch]
             answers = [surveyed(entry.puzzle, effort) for entry, effort in zip(batch, efforts, strict=True)]
             rows = answer_table.table_of(batch, answers)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from enumerator.grid import Cell, neighbours
 from enumerator.jit import inlined, kernel
-from enumerator.polyhex.booklet.rows import STEPS, STRIDE, canonical_keys, code, rows_of
+from enumerator.polyhex.booklet.rows import STEPS, STRIDE, code, rows_of, signatures_of
 from enumerator.polyhex.booklet.tetrahexes import turned_tetrahexes
 
 Numbers = NDArray[np.int64]
@@ -29,7 +29,7 @@ ORIGIN = code((STRIDE // 2, STRIDE // 2))
 EMPTY, HALF, OTHER_HALF = 0, 1, 2
 # A shape of 20 cells that surrounds the centre of its half-turn comes at least this near to it.
 WIDEST_RING = 3
-MOST_FOUND = 200_000
+MAX_FOUND = 200_000
 
 
 class Seed(NamedTuple):
@@ -53,13 +53,13 @@ def _tileable(seed: Seed, pieces: int) -> pa.Table:
     turned = turned_tetrahexes().values()
     shapes = rows_of(shape for each in turned for shape in each).astype(np.int64)
     bits = np.array([1 << number for number, each in enumerate(turned) for _ in each])
-    found = np.zeros((MOST_FOUND, size + 1), np.int16)
+    found = np.zeros((MAX_FOUND, size + 1), np.int16)
     count = _grow(ORIGIN + code(seed.first), image, seen, shapes, bits, found)
-    if count > MOST_FOUND:
+    if count > MAX_FOUND:
         raise OverflowError("A seed gave more shapes than there is room for.")
-    keys, symmetries = canonical_keys(found[:count, :size])
-    _, once = np.unique(keys, return_index=True)
-    shape = pa.array(keys[once].tolist(), pa.binary())
+    signatures, symmetries = signatures_of(found[:count, :size])
+    _, once = np.unique(signatures, return_index=True)
+    shape = pa.array(signatures[once].tolist(), pa.binary())
     return pa.table({"shape": shape, "symmetries": symmetries[once], "tilings": found[once, size]})
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from enumerator.errors import InputError
 from enumerator.grid import Shape, canonical
-from enumerator.polyhex.booklet.rows import STEPS, Keys, Rows, canonical_keys, rows_of, shape_of
+from enumerator.polyhex.booklet.rows import STEPS, Rows, Signatures, rows_of, shape_of, signatures_of
 from enumerator.polyhex.booklet.shapes import has_hole
 from enumerator.polyhex.booklet.tetrahexes import turned_tetrahexes
 
@@ -36,24 +36,25 @@ def twins(size: int) -> list[Twin]:
     makers: defaultdict[bytes, list[tuple[Names, Names]]] = defaultdict(list)
     for first, second in combinations(shapes, 2):
         if set(first).isdisjoint(second):
-            for key in shapes[first] & shapes[second]:
-                makers[key].append((first, second))
+            for signature in shapes[first] & shapes[second]:
+                makers[signature].append((first, second))
     return sorted(
-        Twin(has_hole(shape_of(key)), canonical(shape_of(key)), *sets[0]) for key, sets in makers.items()
+        Twin(has_hole(shape_of(signature)), canonical(shape_of(signature)), *sets[0])
+        for signature, sets in makers.items()
     )
 
 
 @cache
-def assemblies(names: Names) -> Keys:
+def assemblies(names: Names) -> Signatures:
     """The different connected shapes that these tetrahexes tile."""
     if len(names) == 1:
-        return canonical_keys(rows_of(turned_tetrahexes()[names[0]][:1]))[0]
+        return signatures_of(rows_of(turned_tetrahexes()[names[0]][:1]))[0]
     grown = []
     for last in names:
         piece = rows_of(turned_tetrahexes()[last])
         others = assemblies(tuple(name for name in names if name != last))
         grown += [_laid_against(shape, piece) for shape in rows_of(map(shape_of, others))]
-    return np.unique(canonical_keys(np.concatenate(grown))[0])
+    return np.unique(signatures_of(np.concatenate(grown))[0])
 
 
 def _laid_against(shape: Rows, piece: Rows) -> Rows:

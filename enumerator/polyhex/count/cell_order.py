@@ -1,7 +1,7 @@
 """Orders in which to fill a region's cells.
 
 Work grows exponentially with the length of the frontier between filled and empty cells, so the
-choice of sweep matters more than anything else: across the short side is some fifty times faster.
+choice of order matters more than anything else: across the short side is some fifty times faster.
 """
 
 import numpy as np
@@ -16,8 +16,8 @@ GROWTH = 3.0
 _AXES = np.array([[symmetry.apply(axis) for axis in ((1, 0), (0, 1))] for symmetry in SYMMETRIES])
 
 
-def sweeps(cells: tuple[Cell, ...], adjacent: Ints) -> Ints:
-    """[sweep, step]: cell numbers, the likeliest sweep first. Each finishes a part before the next."""
+def line_orders(cells: tuple[Cell, ...], adjacent: Ints) -> Ints:
+    """[order, step]: cell numbers, the likeliest order first. Each finishes a part before the next."""
     number = {cell: index for index, cell in enumerate(cells)}
     by_part = []
     for part in sorted(parts(cells), key=len):
@@ -30,7 +30,7 @@ def sweeps(cells: tuple[Cell, ...], adjacent: Ints) -> Ints:
 
 
 def ranked(orders: Ints, adjacent: Ints) -> Ints:
-    """The sweeps, from the shortest frontiers to the longest."""
+    """The orders, from the shortest frontiers to the longest."""
     count, cells = orders.shape
     step = np.argsort(orders, axis=1)
     beside = np.concatenate([step, np.full((count, 1), cells)], axis=1)[:, adjacent]
@@ -41,12 +41,12 @@ def ranked(orders: Ints, adjacent: Ints) -> Ints:
     return orders[np.argsort(work, kind="stable")]
 
 
-def unlike(orders: Ints, adjacent: Ints) -> list[Ints]:
-    """The sweeps, less those that a symmetry makes the same as an earlier one."""
+def distinct_orders(orders: Ints, adjacent: Ints) -> list[Ints]:
+    """The orders, less those that a symmetry makes the same as an earlier one."""
     first: dict[bytes, Ints] = {}
-    for sweep in orders:
-        number = with_none(np.argsort(sweep).astype(np.int32))
-        first.setdefault(np.sort(number[adjacent[sweep]], axis=1).tobytes(), sweep)
+    for order in orders:
+        number = with_none(np.argsort(order).astype(np.int32))
+        first.setdefault(np.sort(number[adjacent[order]], axis=1).tobytes(), order)
     return list(first.values())
 
 

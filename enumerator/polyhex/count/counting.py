@@ -2,25 +2,25 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from enumerator.deadline import Clock, OutOfTime
+from enumerator.deadline import Deadline, OutOfTime
 from enumerator.errors import HexhaustError
 from enumerator.jit import work_seconds
 from enumerator.jsontype import Json
-from enumerator.polyhex.count.planner import Counter, Problem, check_method
-from enumerator.polyhex.model.exact_cover import piece_limits
+from enumerator.polyhex.count.instance import Instance, first_with_tilings
+from enumerator.polyhex.count.methods.method import Method, NotApplicable
+from enumerator.polyhex.count.planner import AUTO, Planner
 from enumerator.polyhex.model.placements import area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
 
 # Short shards keep the last workers from waiting, and lose little to a crash; but each costs a commit.
-SECONDS_A_SHARD = 0.5
+SECONDS_PER_SHARD = 0.5
 USUAL_SHARDS = 1_000
 LONG_SHARD_SECONDS = 60
 MAX_SHARDS = 20_000
-# With `fewest`, a number of pieces that looks too small is ruled out while planning, if it is this cheap.
-CHEAP_SECONDS = 1.0
+WHOLE = {"part": 0, "parts": 1}
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,9 @@ class Count:
     tilings: int | None
     distinct: int | None
     method: str
-    cpu_seconds: float
+    cpu_seconds: float = 0.0
     reason: str | None = None  # why there is no tiling, if the areas show it
+    folder: str | None = None  # where its shards are kept
 
 
 @dataclass(frozen=True)
@@ -39,27 +40,27 @@ class CountPlan:
     """A count that is ready to run. It can be pickled."""
 
     # The first counts all tilings; each other, those that one symmetry leaves unchanged.
-    counters: tuple[Counter, ...]
+    methods: tuple[Method, ...]
     symmetries: int
     most_pieces: int | None = None
 
     @property
     def method(self) -> str:
-        return self.counters[0].method if self.counters else "areas"
+        return self.methods[0].name
 
     @property
     def seconds(self) -> float:
-        return sum(counter.seconds for counter in self.counters)
+        return sum(method.seconds for method in self.methods)
 
-    def shards(self, count: int | None = None) -> list[Json]:
-        return shard_specs(self.counters, count or shards_for(self.seconds))
+    def shards(self, count: int) -> list[Json]:
+        return shard_specs(self.methods, count)
 
-    def run(self, spec: Json, clock: Clock | None = None) -> Json:
-        """One shard's part of each counter's sum. A part may be negative."""
-        clock, sums = clock or Clock(), [0] * len(self.counters)
-        for index, counter in enumerate(self.counters):
-            for term in counter.terms(spec["part"], spec["parts"]):
-                clock.check()
+    def run(self, spec: Json, deadline: Deadline | None = None) -> Json:
+        """One shard's part of each method's sum. A part may be negative."""
+        deadline, sums = deadline or Deadline(), [0] * len(self.methods)
+        for index, method in enumerate(self.methods):
+            for term in method.terms(spec["part"], spec["parts"]):
+                deadline.check()
                 sums[index] += term
         return {"tilings": sum(sums[:1]), "unchanged": sum(sums)}
 
@@ -72,61 +73,54 @@ class CountPlan:
             raise HexhaustError("The shards' counts break Burnside's lemma: one is missing or wrong.")
         return tilings, unchanged // self.symmetries
 
-    def here(self, clock: Clock | None = None) -> tuple[int, int]:
-        """`tilings` and `distinct`, counted in this process."""
-        return self.total([self.run({"part": 0, "parts": 1}, clock)])
+    def here(self, deadline: Deadline | None = None) -> Count:
+        """Count in this process."""
+        return Count(*self.total([self.run(WHOLE, deadline)]), self.method)
 
 
 def shards_for(seconds: float) -> int:
-    usual = min(USUAL_SHARDS, seconds / SECONDS_A_SHARD)
+    usual = min(USUAL_SHARDS, seconds / SECONDS_PER_SHARD)
     return max(1, math.ceil(min(MAX_SHARDS, max(usual, seconds / LONG_SHARD_SECONDS))))
 
 
-def shard_specs(counters: Sequence[Counter], parts: int) -> list[Json]:
+def shard_specs(methods: Sequence[Method], parts: int) -> list[Json]:
     """`cut` tells apart plans that split the same puzzle differently, whose shards must never mix."""
-    cut = hashlib.sha256(b"".join(counter.fingerprint(parts) for counter in counters)).hexdigest()[:12]
+    cut = hashlib.sha256(b"".join(method.fingerprint(parts) for method in methods)).hexdigest()[:12]
     return [{"part": part, "parts": parts, "cut": cut} for part in range(parts)]
 
 
-def plan_of(problem: Problem) -> CountPlan:
-    return CountPlan(
-        (problem.counter(), *problem.symmetric_counters()), len(problem.group), problem.most_pieces
-    )
+def plan_of(instance: Instance) -> CountPlan:
+    """The same on every machine."""
+    methods = [instance.planner.method]
+    for symmetry in range(1, len(instance.group)):
+        instance.deadline.check()
+        if problem := instance.problem.unchanged_by(symmetry):
+            try:
+                methods.append(Planner(problem, instance.method).method)
+            except NotApplicable:
+                methods.append(Planner(problem).method)
+    return CountPlan(tuple(methods), len(instance.group), instance.most_pieces)
 
 
-def problems(puzzle: Puzzle, method: str, clock: Clock) -> Iterator[Problem]:
-    """What to solve in turn, until one has a tiling; nothing if the areas differ.
-
-    There are several only with `fewest`, and those that are quickly seen to have no tiling are left out.
-    """
-    check_method(method)
-    limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
-    for most_pieces in limits:
-        problem = Problem(puzzle, method, most_pieces, clock)
-        if most_pieces != limits[-1] and not problem.search.sample.tilings:
-            search = CountPlan((problem.search,), 1)
-            if search.seconds < CHEAP_SECONDS and search.here(clock) == (0, 0):
-                continue
-        yield problem
+def ruled_out_by_area(puzzle: Puzzle) -> Count:
+    return Count(0, 0, "areas", reason=area_mismatch(puzzle))
 
 
-def plan_count(puzzle: Puzzle, method: str = "auto") -> CountPlan:
-    """The same on every machine. With `fewest`, a total of 0 rules out only up to `most_pieces` pieces."""
-    problem = next(problems(puzzle, method, Clock()), None)
-    return plan_of(problem) if problem else CountPlan((), 1)
+def count_here(instance: Instance) -> Count:
+    return plan_of(instance).here(instance.deadline)
 
 
-def count(puzzle: Puzzle, method: str = "auto", time_limit: float | None = None) -> Count:
-    """Count in this process, however long it takes. Raises InputError if the method cannot be used."""
-    began, clock = work_seconds(), Clock(time_limit)
-    tilings, distinct, used = 0, 0, "areas"
+def count(
+    puzzle: Puzzle,
+    method: str = AUTO,
+    time_limit: float | None = None,
+    run: Callable[[Instance], Count] = count_here,
+) -> Count:
+    """Raises InputError if the method cannot be used. By default it runs in this process."""
+    began, deadline = work_seconds(), Deadline(time_limit)
     try:
-        for problem in problems(puzzle, method, clock):
-            plan = plan_of(problem)
-            used = plan.method
-            tilings, distinct = plan.here(clock)
-            if tilings:
-                break
+        counted = first_with_tilings(puzzle, method, deadline, run, lambda counted: counted.tilings)
     except OutOfTime:
-        return Count(None, None, method if used == "areas" else used, work_seconds() - began)
-    return Count(tilings, distinct, used, work_seconds() - began, area_mismatch(puzzle))
+        counted = Count(None, None, method)
+    counted = counted or ruled_out_by_area(puzzle)
+    return replace(counted, cpu_seconds=work_seconds() - began)

@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.errors import InputError
-from enumerator.polyhex.count.counting import CountPlan, plan_of, problems
-from enumerator.polyhex.count.doubt import is_vague
-from enumerator.polyhex.count.guided import guided_samples
-from enumerator.polyhex.count.listing import SECONDS_A_VALUE
-from enumerator.polyhex.count.methods.search import Sample, Search, sample, sample_for
-from enumerator.polyhex.count.planner import Problem
+from enumerator.polyhex.count.counting import CountPlan, plan_of
+from enumerator.polyhex.count.instance import Instance, first_with_tilings
+from enumerator.polyhex.count.listing import SECONDS_PER_VALUE
+from enumerator.polyhex.count.methods.search import HUGE, Sample, Search, sample, sample_for
+from enumerator.polyhex.count.planner import AUTO
+from enumerator.polyhex.count.uncertainty import is_vague
+from enumerator.polyhex.find.resampling import resampled_counts
 from enumerator.polyhex.model.placements import area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
 
 # Independent samples, whose spread gives the error.
 MIN_SAMPLES, MAX_SAMPLES = 10, 1_000
 # Stored tilings share their first pieces with their neighbours, so a piece takes far less than a byte.
-BYTES_A_PIECE = 0.25
+BYTES_PER_PIECE = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,73 +44,81 @@ class Estimate:
     reason: str | None = None  # why there is no tiling, if the areas show it
 
 
-def estimate(puzzle: Puzzle, method: str = "auto", effort: float = 1.0) -> Estimate:
+def estimate(puzzle: Puzzle, method: str = AUTO, effort: float = 1.0) -> Estimate:
     """Samples for about `effort` CPU seconds, with fixed seeds. Raises InputError."""
     if not 0 < effort < math.inf:
         raise InputError(f"The effort is a number of seconds above 0, not {effort:g}.")
-    problem = next(problems(puzzle, method, Clock()), None)
-    if problem is None:
-        return Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
-    return sharpened(estimate_of(problem, plan_of(problem), effort), problem, effort)
+
+    def work(instance: Instance) -> Estimate:
+        return sharpened(estimate_of(instance, plan_of(instance), effort), instance, effort)
+
+    guess = first_with_tilings(puzzle, method, Deadline(), work, lambda guess: guess.tilings)
+    return guess or Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
 
 
-def sharpened(guess: Estimate, problem: Problem, effort: float) -> Estimate:
+def sharpened(guess: Estimate, instance: Instance, effort: float) -> Estimate:
     """If the blind samples met few tilings or none, guided ones of the same effort take their place."""
     if guess.exhaustive or not is_vague(guess.tilings, guess.error):
         return guess
-    samples = guided_samples(problem.puzzle, problem.most_pieces, MIN_SAMPLES, effort, problem.clock)
-    tilings, error = _mean_and_error(samples)
+    samples = resampled_counts(
+        instance.puzzle, instance.table, instance.most_pieces, MIN_SAMPLES, effort, instance.deadline
+    )
+    tilings, error = _mean_and_error([min(HUGE, found) for found in samples])
     if not tilings:
         return guess
-    distinct = tilings / len(problem.group)
+    distinct = tilings / len(instance.group)
     return replace(
-        guess, tilings=tilings, error=error, distinct=distinct, disk_bytes=distinct * _bytes_a_tiling(problem)
+        guess,
+        tilings=tilings,
+        error=error,
+        distinct=distinct,
+        disk_bytes=distinct * _bytes_a_tiling(instance),
     )
 
 
-def estimate_of(problem: Problem, plan: CountPlan | None, effort: float, tuned: bool = True) -> Estimate:
+def estimate_of(instance: Instance, plan: CountPlan | None, effort: float, tuned: bool = True) -> Estimate:
     """Without a plan, the count is priced as a search. Only a `tuned` search prices a listing fairly."""
-    search = problem.search if tuned else problem.first_search
-    counters = plan.counters if plan else (search,)
-    samples = _samples(search, effort, problem.clock)
+    search = instance.planner.search if tuned else instance.planner.first_search
+    methods = plan.methods if plan else (search,)
+    samples = _samples(search, effort, instance.deadline)
     tilings, error = _mean_and_error([found.tilings for found in samples])
     search_seconds, search_error = _mean_and_error([found.seconds for found in samples])
-    distinct = tilings / len(problem.group)
-    writing = float(problem.cover.copies.sum()) * SECONDS_A_VALUE / len(problem.group)
+    distinct = tilings / len(instance.group)
+    writing = float(instance.cover.copies.sum()) * SECONDS_PER_VALUE / len(instance.group)
     return Estimate(
         tilings=tilings,
         error=error,
         distinct=distinct,
-        method=counters[0].method,
-        cpu_seconds=sum(search_seconds if one is search else one.seconds for one in counters),
+        method=methods[0].name,
+        cpu_seconds=sum(search_seconds if one is search else one.seconds for one in methods),
         listing_seconds=search_seconds + tilings * writing,
         seconds_error=search_error + error * writing,
-        disk_bytes=distinct * _bytes_a_tiling(problem),
+        disk_bytes=distinct * _bytes_a_tiling(instance),
         exhaustive=samples[0].exhaustive,
     )
 
 
-def _bytes_a_tiling(problem: Problem) -> float:
-    cover = problem.cover
-    return BYTES_A_PIECE * cover.area / float(np.average(cover.orders, weights=cover.copies))
+def _bytes_a_tiling(instance: Instance) -> float:
+    cover = instance.cover
+    return BYTES_PER_PIECE * cover.area / float(np.average(cover.orders, weights=cover.copies))
 
 
-def _samples(search: Search, effort: float, clock: Clock) -> list[Sample]:
-    searcher, first = search.searcher, search.sample
+def _samples(search: Search, effort: float, deadline: Deadline) -> list[Sample]:
+    first = search.sample
     if first.exhaustive:
         return [first]
     if first.spent * 2 < effort / MIN_SAMPLES:
-        first = sample_for(searcher, effort / MIN_SAMPLES, clock)
+        first = sample_for(search, effort / MIN_SAMPLES, deadline)
     if first.exhaustive:
         return [first]
     # The first only sets the size: it was picked for looking cheap, which would bias the mean.
     shrunk = int(first.population * effort / (MIN_SAMPLES * first.spent))
-    population = min(first.population, max(searcher.first_population, shrunk))
+    population = min(first.population, max(search.first_population, shrunk))
     count = min(MAX_SAMPLES, max(2, round(effort / first.spent * first.population / population)))
-    samples = [sample(searcher, population, clock, seed) for seed in range(1, count + 1)]
+    samples = [sample(search, population, deadline, seed) for seed in range(1, count + 1)]
     # The spread of only two or three samples is often far too small.
     if any(found.tilings for found in samples):
-        samples += [sample(searcher, population, clock, seed) for seed in range(count + 1, MIN_SAMPLES + 1)]
+        samples += [sample(search, population, deadline, seed) for seed in range(count + 1, MIN_SAMPLES + 1)]
     return samples
 
 

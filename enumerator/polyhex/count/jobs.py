@@ -8,23 +8,24 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.jsontype import Json
 from enumerator.polyhex.count import stored
 from enumerator.polyhex.count.counting import CountPlan
 from enumerator.polyhex.count.listing import ListPlan
+from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.runner.job import DoneShard, Job, Output
 
 # A row group is all that a worker holds at a time.
-VALUES_A_GROUP = 2_000_000
+VALUES_PER_GROUP = 2_000_000
 
 
 @dataclass
 class _PuzzleJob(Job):
     puzzle: Puzzle
     specs: list[Json]
-    clock: Clock
+    deadline: Deadline
 
     @property
     def folder(self) -> str:
@@ -41,11 +42,11 @@ class CountJob(_PuzzleJob):
     counting: CountPlan
 
     def inputs(self) -> Json:
-        return {"puzzle": stored.identity(self.puzzle), "most_pieces": self.counting.most_pieces}
+        return {"puzzle": identity(self.puzzle), "most_pieces": self.counting.most_pieces}
 
     def run(self, spec: Json, output: Output) -> Json:
-        self.clock.check()
-        return self.counting.run(spec, self.clock)
+        self.deadline.check()
+        return self.counting.run(spec, self.deadline)
 
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
         tilings, distinct = self.counting.total(shard.summary for shard in shards)
@@ -63,7 +64,7 @@ class ListJob(_PuzzleJob):
 
     def inputs(self) -> Json:
         most_pieces = self.listing.most_pieces
-        return {"puzzle": stored.identity(self.puzzle), "most_pieces": most_pieces, "limit": self.limit}
+        return {"puzzle": identity(self.puzzle), "most_pieces": most_pieces, "limit": self.limit}
 
     def run(self, spec: Json, output: Output) -> Json:
         summary = {"stored": 0, "tilings": 0}
@@ -75,19 +76,19 @@ class ListJob(_PuzzleJob):
         for shard in shards:
             count, tilings = count + shard.summary["stored"], tilings + shard.summary["tilings"]
         output.write(stored.PLACEMENTS, stored.placements_table(self.listing.placements))
-        summary = {"stored": count, "complete": count != self.limit, "method": self.listing.search.method}
+        summary = {"stored": count, "complete": count != self.limit, "method": self.listing.search.name}
         return {"tilings": tilings, "distinct": count, **summary} if summary["complete"] else summary
 
     def _groups(self, spec: Json, summary: Json) -> Iterator[pa.Table]:
         """Row groups, and at least one. They are tallied in `summary`."""
         found = self.listing.placements
-        # [piece, tiling], with the families' sizes last. Blocks of one size keep the heap from creeping up.
+        # [piece, tiling], with the orbits' sizes last. Blocks of one size keep the heap from creeping up.
         width = int(found.copies.sum())
-        room = VALUES_A_GROUP // width
+        room = VALUES_PER_GROUP // width
         group = np.empty((width + 1, room), np.int32)
         held, wanted = 0, self.limit or math.inf
         for batch in self.listing.batches(spec["part"], spec["parts"]):
-            self.clock.check()
+            self.deadline.check()
             count = int(min(len(batch.rows), wanted - summary["stored"]))
             if held + count > group.shape[1]:
                 yield stored.tilings_table(found, group[:-1, :held], group[-1, :held])

@@ -1,185 +1,94 @@
-"""Chooses how to solve a puzzle: the method, the sweep and the key.
-
-Candidates are priced by sampling and by counting edges, never by a clock, so every machine makes
-the same choice. Only a small share of the predicted time is spent on choosing.
-"""
+"""Asks each counting method for its price, and takes the lowest. It knows no method by name."""
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
-from functools import cached_property
-from itertools import chain
-from typing import Protocol
+import pkgutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, cached_property
+from importlib import import_module
+from inspect import isabstract
+from typing import TypeVar
 
 # Numba imports this on a kernel's first call, where it would be timed as work and not as start-up.
 import numpy.ma  # noqa: F401
 
-from enumerator.deadline import Clock
 from enumerator.errors import InputError
-from enumerator.polyhex.count.cell_order import sweeps, unlike
-from enumerator.polyhex.count.methods.bitboard import Bitboard
-from enumerator.polyhex.count.methods.boards import DoesNotFit
-from enumerator.polyhex.count.methods.dlx import DancingLinks
-from enumerator.polyhex.count.methods.frontier import Frontier
-from enumerator.polyhex.count.methods.meet import Meeting
-from enumerator.polyhex.count.methods.search import Search, Searcher, sample_for
-from enumerator.polyhex.count.symmetry import broken, folded, group_of, keys
-from enumerator.polyhex.model.exact_cover import ExactCover, cover_of
-from enumerator.polyhex.model.placements import placements
-from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.count import methods
+from enumerator.polyhex.count.methods.method import CountingProblem, Method, NotApplicable
+from enumerator.polyhex.count.methods.search import Search
 
-METHODS = ("auto", "bitboard", "dlx", "frontier", "meet")
-UNLISTED = ("frontier", "meet")
-
-# Shares of a search's predicted time that may go on tuning it, and on a graph that may not be used.
-TUNING_SHARE, GRAPH_SHARE = 0.1, 0.3
-MAX_TUNING_SECONDS = 0.5
-MIN_TRIAL_SECONDS = 1.5e-3
-MIN_GRAPH_SECONDS = 0.012
-MAX_SWEEPS, MAX_KEYS = 5, 9
+AUTO = "auto"
 # Tuning tends to speed a search up by this much.
 TUNING_GAIN = 1.5
-# Dancing links is priced from few nodes, so it must win clearly; and only long jobs repay compiling it.
-DLX_HANDICAP, DLX_WORTH_SECONDS = 3.0, 10.0
-# Beyond this, a better sweep or key makes no difference to anyone.
-HOPELESS_SECONDS = 1e13
-OTHER_GRAPHS_WORTH_SECONDS = 10.0
-MEET_WORTH_SECONDS = 1.0
+
+Offer = TypeVar("Offer", bound=Method)
 
 
-class Counter(Protocol):
-    """A method that is ready to count one cover."""
-
-    @property
-    def method(self) -> str: ...
-
-    @property
-    def seconds(self) -> float: ...
-
-    def terms(self, part: int, parts: int) -> Iterator[int]: ...
-
-    def fingerprint(self, parts: int) -> bytes: ...
+@cache
+def all_methods() -> dict[str, type[Method]]:
+    """By name, in the order in which they are asked."""
+    modules = (
+        import_module(f"{methods.__name__}.{each.name}") for each in pkgutil.iter_modules(methods.__path__)
+    )
+    classes = (value for module in modules for value in vars(module).values() if isinstance(value, type))
+    found = [each for each in classes if issubclass(each, Method) and not isabstract(each)]
+    return {method.name: method for method in sorted(found, key=lambda method: method.turn)}
 
 
-class Problem:
-    """A puzzle whose areas agree, with at most `most_pieces` pieces. Raises InputError and OutOfTime."""
+def check_method(name: str, to_list: bool = False) -> None:
+    """Raises InputError unless there is such a method, and it can list tilings if they are wanted."""
+    if name != AUTO and name not in all_methods():
+        raise InputError(f"The method is one of {', '.join([AUTO, *sorted(all_methods())])}; not {name!r}.")
+    searches = [each for each, method in all_methods().items() if issubclass(method, Search)]
+    if to_list and name not in (AUTO, *searches):
+        raise InputError(f"The {name} method counts without listing. Use {' or '.join(searches)} to list.")
 
-    def __init__(self, puzzle: Puzzle, method: str, most_pieces: int | None, clock: Clock) -> None:
-        self.puzzle, self.method, self.most_pieces, self.clock = puzzle, method, most_pieces, clock
-        self.placements = placements(puzzle)
-        self.cover = cover_of(puzzle, self.placements, most_pieces)
-        self.group = group_of(puzzle, self.placements)
-        self._all_sweeps = sweeps(self.placements.cells, self.placements.adjacent)
-        self._sweeps = unlike(self._all_sweeps, self.placements.adjacent)[:MAX_SWEEPS]
-        self._keys = keys(self.cover, self.group)[:MAX_KEYS]
 
-    @cached_property
-    def search(self) -> Search:
-        """The fastest search that was found, with its symmetry broken."""
-        best = self.first_search
-        seconds = min(MAX_TUNING_SECONDS, TUNING_SHARE * best.seconds)
-        trial = seconds / (len(self._keys) + len(self._sweeps))
-        if best.method == "dlx" or trial < MIN_TRIAL_SECONDS or best.seconds > HOPELESS_SECONDS:
-            return best
-        best = self._fastest((self._cover(0, key) for key in self._keys), trial, best)
-        others = (self._cover(sweep, best.searcher.cover.key) for sweep in range(1, len(self._sweeps)))
-        best = self._fastest(chain([best.searcher.cover], others), trial, best)
-        if self.method != "bitboard" and best.seconds > DLX_WORTH_SECONDS:
-            links = self._priced(DancingLinks(best.searcher.cover), seconds / 4)
-            if links.seconds * DLX_HANDICAP < best.seconds and links.sample.population >= 50:
-                return links
-        return best
+class Planner:
+    """Prices one problem, no further than is asked for. Raises NotApplicable and OutOfTime."""
 
-    def counter(self) -> Counter:
-        """Counts every tiling."""
-        if self.method == "frontier":
-            return self._fastest_frontier(math.inf)
-        if self.method == "meet":
-            return Meeting(self.cover.swept(self._sweeps[0]), self.clock)
-        if self.method == "auto":
-            seconds = self.first_search.seconds
-            with suppress(DoesNotFit):
-                if GRAPH_SHARE * seconds > MIN_GRAPH_SECONDS:
-                    unlisted = self._fastest_unlisted(seconds)
-                    if unlisted.seconds * TUNING_GAIN < seconds or unlisted.seconds < self.search.seconds:
-                        return unlisted
-        return self.search
-
-    def symmetric_counters(self) -> Iterator[Counter]:
-        """For each symmetry but the identity, what counts the tilings that it leaves unchanged, if any."""
-        for symmetry in range(1, len(self.group)):
-            self.clock.check()
-            cover = folded(self.cover, self.group, symmetry, self._all_sweeps)
-            if cover is not None:
-                yield self._folded_counter(cover)
-
-    def _folded_counter(self, cover: ExactCover) -> Counter:
-        searcher: Searcher | None = None
-        if self.method != "dlx":
-            with suppress(DoesNotFit):
-                searcher = Bitboard(cover)
-        search = self._priced(searcher or DancingLinks(cover), 0)
-        with suppress(DoesNotFit):
-            if self.method == "frontier":
-                return Frontier(cover, self.clock)
-            if self.method == "meet":
-                return Meeting(cover, self.clock)
-            if self.method == "auto" and GRAPH_SHARE * search.seconds > MIN_GRAPH_SECONDS:
-                frontier = Frontier(cover, self.clock, GRAPH_SHARE * search.seconds)
-                return frontier if frontier.seconds < search.seconds else search
-        return search
-
-    def _cover(self, sweep: int, key: int) -> ExactCover:
-        return broken(self.cover.swept(self._sweeps[sweep]), self.group, key)
-
-    def _priced(self, searcher: Searcher, seconds: float) -> Search:
-        return Search(searcher, sample_for(searcher, seconds, self.clock))
+    def __init__(self, problem: CountingProblem, method: str = AUTO) -> None:
+        self.problem = problem
+        self._asked = None if method == AUTO else all_methods()[method]
+        self._searches = [each for each in all_methods().values() if issubclass(each, Search)]
+        if self._asked and issubclass(self._asked, Search):
+            self._searches = [self._asked]
 
     @cached_property
     def first_search(self) -> Search:
-        """The likeliest search, untuned."""
-        cover = self._cover(0, self._keys[0])
-        if self.method != "dlx":
-            try:
-                return self._priced(Bitboard(cover), 0)
-            except DoesNotFit:
-                if self.method == "bitboard":
-                    raise
-        rough = self._priced(DancingLinks(cover), 0)
-        seconds = min(MAX_TUNING_SECONDS, max(MIN_GRAPH_SECONDS, TUNING_SHARE * rough.seconds))
-        return self._priced(rough.searcher, seconds) if seconds >= 2 * rough.sample.spent else rough
+        """The first search that applies, untuned. It sets the price that others must beat."""
+        for search in self._searches[:-1]:
+            with suppress(NotApplicable):
+                return search.offer(self.problem, math.inf)
+        return self._searches[-1].offer(self.problem, math.inf)
 
-    def _fastest(self, covers: Iterable[ExactCover], seconds: float, otherwise: Search) -> Search:
-        def trials() -> Iterator[Search]:
-            for cover in covers:
-                with suppress(DoesNotFit):
-                    yield self._priced(Bitboard(cover), seconds)
+    @cached_property
+    def search(self) -> Search:
+        """The cheapest method that can list the tilings."""
+        first = self.first_search.tuned(self.problem, self.first_search.seconds)
+        return self._cheapest(first, (each for each in self._searches if each.turn > first.turn))
 
-        return min(trials(), key=lambda search: search.seconds, default=otherwise)
+    @cached_property
+    def method(self) -> Method:
+        """The cheapest way to count."""
+        if self._asked in self._searches:
+            return self.search
+        if self._asked:
+            return self._asked.offer(self.problem, math.inf).tuned(self.problem, math.inf)
+        others = (each for each in all_methods().values() if each not in self._searches)
+        first: Method = self.first_search
+        best = self._cheapest(first, others)
+        if best is first:
+            return self.search
+        best = best.tuned(self.problem, best.seconds)
+        return (
+            best
+            if best.seconds * TUNING_GAIN < first.seconds or best.seconds < self.search.seconds
+            else self.search
+        )
 
-    def _fastest_unlisted(self, search_seconds: float) -> Counter:
-        building_seconds = GRAPH_SHARE * search_seconds
-        found: list[Counter] = []
-        if not self.cover.use_all and MEET_WORTH_SECONDS < search_seconds < HOPELESS_SECONDS:
-            meeting = Meeting(self.cover.swept(self._sweeps[0]), self.clock, building_seconds)
-            if meeting.seconds < OTHER_GRAPHS_WORTH_SECONDS:
-                return meeting
-            found.append(meeting)
-        with suppress(DoesNotFit) if found else nullcontext():
-            found.append(self._fastest_frontier(building_seconds))
-        return min(found, key=lambda counter: counter.seconds)
-
-    def _fastest_frontier(self, building_seconds: float) -> Frontier:
-        covers = (self.cover.swept(sweep) for sweep in self._sweeps)
-        best = Frontier(next(covers), self.clock, building_seconds)
-        if OTHER_GRAPHS_WORTH_SECONDS < best.seconds < HOPELESS_SECONDS:
-            for cover in covers:
-                with suppress(DoesNotFit):
-                    other = Frontier(cover, self.clock, min(MAX_TUNING_SECONDS, best.seconds / 200))
-                    best = other if other.seconds < best.seconds else best
+    def _cheapest(self, best: Offer, rivals: Iterable[type[Offer]]) -> Offer:
+        for rival in rivals:
+            with suppress(NotApplicable):
+                best = min(best, rival.offer(self.problem, best.seconds), key=lambda offer: offer.seconds)
         return best
-
-
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"The method is one of {', '.join(METHODS)}; not {method!r}.")

@@ -11,25 +11,19 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from enumerator.polyhex.files.puzzle_file import puzzle_text
+from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.model.placements import NONE, Ints, Placements
 from enumerator.polyhex.model.puzzle import Placed, Puzzle
 from enumerator.store.read import NoRun, Run, find_runs
 
 KIND = "polyhex"
 TILINGS, PLACEMENTS, FAMILY = "tilings", "placements", "family"
-
-
-def identity(puzzle: Puzzle) -> str:
-    """The puzzle as a file, whatever it is called."""
-    return puzzle_text(replace(puzzle, name=""))
 
 
 def label(puzzle: Puzzle, *details: Any) -> str:

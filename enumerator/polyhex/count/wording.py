@@ -1,14 +1,14 @@
 """Estimates in words, with no more digits than they deserve."""
 
-from enumerator.polyhex.count.doubt import is_vague
 from enumerator.polyhex.count.estimate import Estimate
 from enumerator.polyhex.count.methods.search import HUGE
+from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.runner.machine import describe_bytes
 from enumerator.runner.progress import describe_seconds
 
 YEAR = 365.25 * 86400
 # Samples stop measuring a search about here.
-MOST_YEARS, MOST_BYTES = 1e7, 1e18
+MAX_YEARS, MAX_BYTES = 1e7, 1e18
 
 
 def number(value: float) -> str:
@@ -16,15 +16,15 @@ def number(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    if seconds > MOST_YEARS * YEAR:
-        return f"over {number(MOST_YEARS)} years"
+    if seconds > MAX_YEARS * YEAR:
+        return f"over {number(MAX_YEARS)} years"
     if seconds >= 2 * YEAR:
         return f"about {number(seconds / YEAR)} years"
     return f"about {describe_seconds(seconds)}" if seconds >= 0.1 else "under 0.1 s"
 
 
 def size(count: float) -> str:
-    return f"about {describe_bytes(count)}" if count < MOST_BYTES else f"over {describe_bytes(MOST_BYTES)}"
+    return f"about {describe_bytes(count)}" if count < MAX_BYTES else f"over {describe_bytes(MAX_BYTES)}"
 
 
 def tilings_of(guess: Estimate) -> str:

@@ -1,17 +1,14 @@
 """Beam search: lay one more piece in every state, keep the best states, and repeat.
 
-state    which cells are covered and which pieces are left, however that came about
-move     a placement that covers a state's next cell; every tiling has exactly one
-width    how many states are kept after each piece near the end; fewer are kept before
-taste    what makes a state good, and which cell is next (taste.py)
-sweep    one run from the empty region. If it never had to drop a state, it has tried everything
+A state is the cells covered and the pieces left, however that came about. A move covers a state's next
+cell, which heuristic.py chooses. A search that never had to drop a state has tried everything.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.polyhex.find.beam_kernels import (
     EMPTY,
     HOPELESS,
@@ -20,40 +17,41 @@ from enumerator.polyhex.find.beam_kernels import (
     Floats,
     Moves,
     Rules,
+    Scoring,
     States,
-    Taste,
     list_moves,
     play,
 )
 from enumerator.polyhex.find.growth import growth, placement_numbers
+from enumerator.polyhex.find.obstacles import fillable
 from enumerator.polyhex.model.pieces import MAX_ORDER
 from enumerator.polyhex.model.placements import NONE, Flags, Ints, Placements
 from enumerator.polyhex.model.puzzle import Puzzle
 
 # Pieces that fit in very few places go first, while the ways to lay them all number at most this.
 MAX_OPENINGS = 32
-# These two keep a sweep's memory to a few hundred megabytes, and each step to a fraction of a second.
+# These two keep a search's memory to a few hundred megabytes, and each step to a fraction of a second.
 MAX_LEVEL_BYTES = 1 << 25
 MAX_HISTORY_MOVES = 1 << 24
-STATES_BETWEEN_CLOCKS, MOVES_BETWEEN_CLOCKS = 2048, 100_000
+STATES_PER_CHECK, MOVES_PER_CHECK = 2048, 100_000
 MIN_WIDTH = 20
 ENDGAME_CELLS = 70
 
 
-class Sweep(NamedTuple):
+class Outcome(NamedTuple):
     tiling: list[int] | None  # placements
     exhaustive: bool
-    waiting: Floats  # [kind]: the share of its copies not yet laid, averaged over the sweep
+    waiting: Floats  # [kind]: the share of its copies not yet laid, averaged over the search
 
 
 class Beam:
     def __init__(self, puzzle: Puzzle, table: Placements) -> None:
-        self.table = table
+        self.table, self.usable = table, fillable(table)
         self.orders = np.array([piece.order for piece in table.kinds])
         self.joined = _joined(puzzle, table)
         self.rules = _rules(table, self.orders)
         self.start = States(_empty_board(table, self.joined)[None], table.copies.astype(np.int16)[None])
-        self.scarce = _scarce_kinds(table) if puzzle.use == "all" else []
+        self.scarce = _scarce_kinds(table, self.usable) if puzzle.use == "all" else []
         # What the pieces that a tiling leaves out add up to.
         self.surplus = int(table.copies @ self.orders) - len(table.cells)
         self.max_width = min(
@@ -61,7 +59,7 @@ class Beam:
             MAX_HISTORY_MOVES // min(len(puzzle.pieces), len(table.cells)),
         )
 
-    def sweep(self, taste: Taste, width: int, most_pieces: int, clock: Clock) -> Sweep:
+    def search(self, scoring: Scoring, width: int, most_pieces: int | None, deadline: Deadline) -> Outcome:
         """Look for a tiling of at most `most_pieces`. Raises OutOfTime."""
         states, exhaustive = self.start, True
         history: list[tuple[Ints, Ints]] = []
@@ -71,9 +69,9 @@ class Beam:
             if len(history) < len(self.scarce):
                 parents, placements = self._moves_of_kind(states, self.scarce[len(history)])
             else:
-                allowed = self._affordable(states, most_pieces - len(history))
+                allowed = self._affordable(states, most_pieces, len(history))
                 tapered = min(self.max_width, _tapered(width, int(np.count_nonzero(states.boards[0]))))
-                parents, placements, dropped = self._best_moves(states, taste, allowed, tapered, clock)
+                parents, placements, dropped = self._best_moves(states, scoring, allowed, tapered, deadline)
                 exhaustive &= not dropped
             states = States(states.boards[parents], states.stocks[parents])
             play(self.rules, states, placements)
@@ -84,36 +82,38 @@ class Beam:
                 waiting.append(states.stocks.mean(axis=0) / self.table.copies)
             if len(finished := np.flatnonzero(states.stocks @ self.orders == self.surplus)):
                 tiling = _trace(history, int(finished[0]))
-        return Sweep(tiling, exhaustive, np.mean(waiting, axis=0))
+        return Outcome(tiling, exhaustive, np.mean(waiting, axis=0))
 
-    def all_moves(self, states: States, taste: Taste, laid: int, most_pieces: int, clock: Clock) -> Moves:
+    def all_moves(
+        self, states: States, scoring: Scoring, laid: int, most_pieces: int | None, deadline: Deadline
+    ) -> Moves:
         """Every move that is not hopeless, from states of `laid` pieces. Each tiling lies beyond just one."""
         if laid < len(self.scarce) and (self.table.copies[self.scarce] == 1).all():
             parents, placements = self._moves_of_kind(states, self.scarce[laid])
             return Moves(np.zeros(len(parents)), parents, placements)
-        allowed = self._affordable(states, most_pieces - laid)
+        allowed = self._affordable(states, most_pieces, laid)
         found, done = [_room_for(0)], 0
         while done < len(allowed):
-            clock.check()
-            moves = _room_for(MOVES_BETWEEN_CLOCKS + len(self.rules.nodes))
+            deadline.check()
+            moves = _room_for(MOVES_PER_CHECK + len(self.rules.nodes))
             done, count = list_moves(
-                self.rules, taste, states, allowed, done, len(allowed), HOPELESS / 2, moves, 0
+                self.rules, scoring, states, allowed, done, len(allowed), HOPELESS / 2, moves, 0
             )
             found.append(Moves(moves.score[:count], moves.state[:count], moves.placement[:count]))
         return Moves(*map(np.concatenate, zip(*found, strict=True)))
 
     def _moves_of_kind(self, states: States, kind: int) -> tuple[Ints, Ints]:
-        placements = np.flatnonzero(self.table.kind == kind)
+        placements = np.flatnonzero((self.table.kind == kind) & self.usable)
         cells = self.table.covered[placements, : self.orders[kind]]
         free = states.boards[:, cells] & (UNSHADED if self.table.apart[kind] else EMPTY)
         parents, chosen = np.nonzero(free.all(axis=2))
         return parents.astype(np.int32), placements[chosen].astype(np.int32)
 
-    def _affordable(self, states: States, pieces: int) -> Flags:
-        """[state, order - 1]: False where that order leaves more cells than `pieces - 1` can cover."""
-        if not len(states.stocks) or pieces >= states.stocks[0].sum():
+    def _affordable(self, states: States, most_pieces: int | None, laid: int) -> Flags:
+        """[state, order - 1]: False where that order leaves more cells than the other pieces can cover."""
+        if most_pieces is None:
             return np.ones((len(states.stocks), MAX_ORDER), np.bool_)
-        sizes = np.arange(1, MAX_ORDER + 1)
+        pieces, sizes = most_pieces - laid, np.arange(1, MAX_ORDER + 1)
         stock = states.stocks @ (self.orders[:, None] == sizes).astype(np.int64)
         # The largest pieces cover the most: each size adds a cell for every piece at least so large.
         at_least = stock[:, ::-1].cumsum(axis=1)
@@ -123,15 +123,15 @@ class Beam:
         return allowed
 
     def _best_moves(
-        self, states: States, taste: Taste, allowed: Flags, width: int, clock: Clock
+        self, states: States, scoring: Scoring, allowed: Flags, width: int, deadline: Deadline
     ) -> tuple[Ints, Ints, bool]:
         """The states and placements of the best moves, and whether any other was dropped."""
         moves = _room_for(3 * width + 2 * len(self.rules.nodes))
         done, count, floor, dropped = 0, 0, HOPELESS / 2, False
         while done < len(allowed):
-            clock.check()
-            stop = min(len(allowed), done + STATES_BETWEEN_CLOCKS)
-            done, count = list_moves(self.rules, taste, states, allowed, done, stop, floor, moves, count)
+            deadline.check()
+            stop = min(len(allowed), done + STATES_PER_CHECK)
+            done, count = list_moves(self.rules, scoring, states, allowed, done, stop, floor, moves, count)
             if count > (width if done == len(allowed) else 2 * width):
                 floor = float(np.partition(moves.score[:count], -width - 1)[-width - 1])
                 best = np.flatnonzero(moves.score[:count] > floor)
@@ -175,8 +175,8 @@ def _empty_board(table: Placements, joined: Ints) -> Bytes:
     return board
 
 
-def _scarce_kinds(table: Placements) -> list[int]:
-    counts = np.bincount(table.kind, minlength=len(table.kinds))
+def _scarce_kinds(table: Placements, usable: Flags) -> list[int]:
+    counts = np.bincount(table.kind[usable], minlength=len(table.kinds)).clip(1)
     kinds = np.argsort(counts, kind="stable")
     return [int(kind) for kind in kinds[np.cumsum(np.log(counts[kinds])) <= np.log(MAX_OPENINGS)]]
 

@@ -1,4 +1,4 @@
-"""The inner loops of the beam search. beam.py has the glossary.
+"""The inner loops of the beam search.
 
 A board holds one byte a cell, then a zero that stands for everything outside the region. A covered cell
 is 0. An empty one has EMPTY, a bit for each side that faces an empty cell, and UNSHADED if a piece that
@@ -36,12 +36,12 @@ class Rules(NamedTuple):
     monohex: int  # its kind, or NONE
 
 
-class Taste(NamedTuple):
+class Scoring(NamedTuple):
     bonus: Floats  # [kind]: for having placed one
     worth: Floats  # [whether a monohex is left, a cell's byte]
     rank: Ints  # [cell]: the empty cell with the least rank plus delay is covered next
     delay: Ints  # [a cell's byte]
-    luck: Floats  # [cell]: for having covered it; parts ties, and makes each sweep differ
+    luck: Floats  # [cell]: for having covered it; parts ties, and makes each search differ
 
 
 class States(NamedTuple):
@@ -58,7 +58,7 @@ class Moves(NamedTuple):
 @kernel
 def list_moves(
     rules: Rules,
-    taste: Taste,
+    scoring: Scoring,
     states: States,
     allowed: Flags,
     start: int,
@@ -73,7 +73,7 @@ def list_moves(
     Returns the first state not reached, and the new count of moves.
     """
     nodes, numbers, shape_kind, beside, _, _, apart, monohex = rules
-    bonus, worth, rank, delay, luck = taste
+    bonus, worth, rank, delay, luck = scoring
     boards, stocks = states
     scores, parents, placements = moves
     path = np.zeros(allowed.shape[1], np.int64)

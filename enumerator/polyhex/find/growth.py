@@ -3,9 +3,8 @@
 Each node adds one cell to its parent's, and each polyhex through the root cell is at exactly one node
 (Redelmeier's method). So where a cell is taken, one jump passes every polyhex that needs it.
 
-slot   a cell's place on the path from the root, which is slot 0
-step   8 * slot + direction: a neighbour of a cell on the path
-code   a number for a shape as it lies, the same wherever it is shifted to
+A cell's slot is its place on the path from the root. A step, 8 * slot + direction, names a neighbour of
+a cell on the path. A shape's code is the same wherever it is shifted to.
 """
 
 from functools import cache

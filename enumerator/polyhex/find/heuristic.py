@@ -1,7 +1,7 @@
 """What the beam search prefers: a smooth, compact space left over, and the easy pieces to fill it with.
 
-Which pieces are awkward depends on the puzzle, so it is learnt. A piece that narrow sweeps keep putting
-off earns a bonus, until all are laid equally soon. Wide sweeps exaggerate the bonuses, which spends the
+Which pieces are awkward depends on the puzzle, so it is learnt. A piece that narrow beams keep putting
+off earns a bonus, until all are laid equally soon. Wide beams exaggerate the bonuses, which spends the
 awkward pieces while there is still room to choose.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from enumerator.grid import Shape, centre, neighbours
 from enumerator.polyhex.find.beam import Beam
-from enumerator.polyhex.find.beam_kernels import EMPTY, HOPELESS, SIDES, UNSHADED, Floats, Taste
+from enumerator.polyhex.find.beam_kernels import EMPTY, HOPELESS, SIDES, UNSHADED, Floats, Scoring
 from enumerator.polyhex.model.placements import NONE
 
 # What an empty cell costs, in the units of the bonuses. Found by trial on benchmarks/finding.py.
@@ -25,12 +25,12 @@ RARITY = 0.35
 NOTCH = 0.3
 
 # Ranks are in hundredths of a cell. Each open side puts a cell off as if it lay one cell further on.
-RANKS_A_CELL = 100
+RANKS_PER_CELL = 100
 NEVER = 1 << 30
 
 
-class Tastes:
-    """A seeded source of tastes for one puzzle, which learns from the sweeps that use them."""
+class Heuristic:
+    """A seeded source of scorings for one puzzle, which learns from the searches that use them."""
 
     def __init__(self, beam: Beam, seed: int) -> None:
         self.random = np.random.default_rng(seed)
@@ -39,17 +39,19 @@ class Tastes:
         # Where pieces are left over, no order has to keep pace with the others.
         self.groups = np.unique(beam.orders * (beam.surplus > 0), return_inverse=True)[1]
         self.worth = _worth()
-        delays = [RANKS_A_CELL * _open_sides(byte) if byte & EMPTY else NEVER for byte in range(256)]
+        delays = [RANKS_PER_CELL * _open_sides(byte) if byte & EMPTY else NEVER for byte in range(256)]
         self.delay = np.array(delays, np.int32)
         self.neighbours = [[cell for cell in row if cell != NONE] for row in beam.joined.tolist()]
         left, top = min(beam.table.cells)
         self.points = np.array([centre((q - left, r - top)) for q, r in beam.table.cells]) / 3**0.5
         self.parts = self._parts()
 
-    def draw(self, exaggerated: bool) -> Taste:
+    def draw(self, exaggerated: bool) -> Scoring:
         exaggeration = self.random.uniform(1.5, 3) if exaggerated else 1
         luck = self.random.normal(0, LUCK, len(self.points))
-        return Taste(self.bonus * exaggeration, self.worth, self._ranks().astype(np.int32), self.delay, luck)
+        return Scoring(
+            self.bonus * exaggeration, self.worth, self._ranks().astype(np.int32), self.delay, luck
+        )
 
     def learn(self, waiting: Floats) -> None:
         usual = np.bincount(self.groups, waiting) / np.bincount(self.groups)
@@ -63,7 +65,7 @@ class Tastes:
         for part in sorted(self.parts, key=lambda part: len(part) * self.random.lognormal(0, 0.5)):
             ranks[part] = reached + self._progress(part)
             reached = ranks[part].max() + 7
-        return RANKS_A_CELL * ranks
+        return RANKS_PER_CELL * ranks
 
     def _progress(self, part: list[int]) -> Floats:
         """How far along the part each cell lies: down its long axis, or in steps from one cell."""
@@ -104,7 +106,7 @@ class Tastes:
 
 def _first_guess(beam: Beam) -> Floats:
     """Pieces with few placements are awkward, and so are those with deep notches."""
-    places = np.bincount(beam.table.kind, minlength=len(beam.orders))
+    places = np.bincount(beam.table.kind[beam.usable], minlength=len(beam.orders))
     notches = np.array([_notches(piece.cells) for piece in beam.table.kinds])
     guess: Floats = NOTCH * notches - RARITY * np.log1p(places)
     return guess

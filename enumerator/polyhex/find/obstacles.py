@@ -1,14 +1,20 @@
 """Reasons why a puzzle has no tiling that take no search to see."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from enumerator.grid import canonical, neighbours
-from enumerator.polyhex.model.placements import NONE, Placements, area_mismatch
+from enumerator.grid import Cell, canonical, neighbours
+from enumerator.polyhex.model.placements import NONE, Flags, Placements, area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
 
 HOLED_HEXAHEX = canonical(neighbours((0, 0)))
+
+
+class Obstacle(NamedTuple):
+    reason: str
+    cell: Cell | None = None  # that the reason names
 
 
 def area_obstacle(puzzle: Puzzle) -> str | None:
@@ -22,26 +28,26 @@ def area_obstacle(puzzle: Puzzle) -> str | None:
     return None
 
 
-def without_sealed_cells(table: Placements) -> Placements:
-    """Unless a monohex can fill it, the holed hexahex must lie round a hole in the region."""
-    holed = [kind for kind, piece in enumerate(table.kinds) if piece.cells == HOLED_HEXAHEX]
-    if not holed or any(piece.order == 1 for piece in table.kinds):
-        return table
+def fillable(table: Placements) -> Flags:
+    """[placement]: unless a monohex can fill it, the holed hexahex must lie round a hole in the region."""
+    holed = np.array([piece.cells == HOLED_HEXAHEX for piece in table.kinds])
+    has_monohex = any(piece.order == 1 for piece in table.kinds)
     # Its middle is east of its first cell.
-    keep = (table.kind != holed[0]) | (table.adjacent[table.covered[:, 0], 0] == NONE)
-    return replace(table, kind=table.kind[keep], covered=table.covered[keep])
+    keep: Flags = has_monohex | ~holed[table.kind] | (table.adjacent[table.covered[:, 0], 0] == NONE)
+    return keep
 
 
-def placement_obstacle(puzzle: Puzzle, table: Placements) -> str | None:
+def placement_obstacle(puzzle: Puzzle, table: Placements) -> Obstacle | None:
     """A piece that fits nowhere, or a cell that nothing covers."""
-    places = np.bincount(table.kind, minlength=len(table.kinds))
+    usable = fillable(table)
+    places = np.bincount(table.kind[usable], minlength=len(table.kinds))
     if puzzle.use == "all" and not places.all():
         piece = table.kinds[places.argmin()]
-        if piece.cells == HOLED_HEXAHEX:
-            return f"{piece.name} fits nowhere. It must lie round a one-cell hole, or round a monohex."
-        return f"{piece.name} fits nowhere."
+        hint = " It must lie round a one-cell hole, or round a monohex." * (piece.cells == HOLED_HEXAHEX)
+        return Obstacle(f"{piece.name} fits nowhere.{hint}")
     reached = np.zeros(len(table.cells) + 1, np.bool_)
-    reached[table.covered] = True
+    reached[table.covered[usable]] = True
     if not reached[:NONE].all():
-        return f"No piece can cover the cell {table.cells[reached.argmin()]}."
+        cell = table.cells[reached.argmin()]
+        return Obstacle(f"No piece can cover the cell {cell}.", cell)
     return None

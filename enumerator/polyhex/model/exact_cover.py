@@ -1,11 +1,7 @@
-"""A puzzle as the exact-cover problem that every method solves.
+"""A puzzle as the exact cover problem that every method solves.
 
-option    a placement; or, when only symmetric tilings are wanted, a placement with all its images
-anchor    an option's first cell. Cells are numbered in the order in which a sweep fills them.
-single    a kind with one copy
-waste     how many cells an option's pieces fall short of the largest order. A region takes a known
-          number of pieces once its waste is known, so a cap on waste is a cap on pieces.
-key       a single kind that keeps one placement of each symmetric family, to break the symmetry
+A solution is a set of options that covers each cell once, takes at most `copies` of each kind, and
+keeps within each budget. An option is a placement or, in a quotient, a placement with all its images.
 """
 
 from dataclasses import dataclass, replace
@@ -20,12 +16,13 @@ from enumerator.polyhex.model.puzzle import Puzzle
 @dataclass(frozen=True, eq=False)
 class ExactCover:
     area: int
-    use_all: bool
-    spare: int | None  # the cap on waste
-    key: int  # a kind, or NONE
+    breaker: int  # the kind that keeps one placement of each orbit, to break the symmetry; or NONE
     adjacent: Ints  # [cell, direction]
+    budgets: Ints  # [budget]
+    costs: Ints  # [kind, budget]: of one copy
     orders: Ints  # [kind]
     copies: Ints  # [kind]
+    required: Flags  # [kind]: every copy is used. This follows from the rest, so it only helps to prune.
     apart: Flags  # [kind]
     covered: Ints  # [option, largest order]: its cells, each once, and NONE
     kind: Ints  # [option]
@@ -38,16 +35,24 @@ class ExactCover:
         return len(self.adjacent)
 
     @property
+    def use_all(self) -> bool:
+        return bool(self.required.all())
+
+    @property
+    def unlimited(self) -> Flags:
+        """[kind]: the region has no room for more copies than there are, so they need not be counted."""
+        return self.copies >= self.area // self.orders
+
+    @property
     def anchor(self) -> Ints:
+        """[option]: its first cell."""
         anchor: Ints = self.covered.view(np.uint32).min(axis=1).view(np.int32)
         return anchor
 
     @property
-    def waste(self) -> Ints:
-        if self.spare is None:
-            return np.zeros_like(self.amount)
-        waste: Ints = self.amount * (self.orders.max() - self.orders[self.kind])
-        return waste
+    def spending(self) -> Ints:
+        """[option, budget]"""
+        return self.amount[:, None] * self.costs[self.kind]
 
     @property
     def depth(self) -> int:
@@ -56,13 +61,13 @@ class ExactCover:
 
     def near(self) -> Ints:
         """[option, :]: the cells beside an option whose kind keeps apart, and NONE."""
-        shy = self.apart[self.kind]
-        if not shy.any():
-            return np.empty((len(shy), 0), np.int32)
-        near = np.full((len(shy), self.covered.shape[1] * 6), NONE, np.int32)
-        covered = self.covered[shy]
+        apart = self.apart[self.kind]
+        if not apart.any():
+            return np.empty((len(apart), 0), np.int32)
+        near = np.full((len(apart), self.covered.shape[1] * 6), NONE, np.int32)
+        covered = self.covered[apart]
         beside = with_none(self.adjacent)[covered].reshape(len(covered), -1)
-        near[shy] = np.where((beside[:, :, None] == covered[:, None, :]).any(axis=2), NONE, beside)
+        near[apart] = np.where((beside[:, :, None] == covered[:, None, :]).any(axis=2), NONE, beside)
         return near
 
     def only(self, options: Flags | Ints) -> Self:
@@ -77,19 +82,20 @@ class ExactCover:
 
     def without_idle_kinds(self) -> Self:
         """No copies are kept of a kind that has no option and need not be used."""
-        has_option = np.bincount(self.kind, minlength=len(self.copies)) > 0
-        return self if self.use_all else replace(self, copies=self.copies * has_option)
+        return replace(self, copies=self.copies * (self.required | self._has_option()))
 
-    def swept(self, sweep: Ints) -> Self:
-        """The same problem, with the cell `sweep[n]` numbered n."""
-        number = with_none(np.argsort(sweep).astype(np.int32))
-        return replace(self, adjacent=number[self.adjacent[sweep]], covered=number[self.covered])
+    def reordered(self, cell_order: Ints) -> Self:
+        """The same problem, with the cell `cell_order[n]` numbered n."""
+        number = with_none(np.argsort(cell_order).astype(np.int32))
+        return replace(self, adjacent=number[self.adjacent[cell_order]], covered=number[self.covered])
 
     def plainly_impossible(self) -> bool:
         """Whether some cell, or some kind that must be used, has no option."""
-        if not np.bincount(self.covered.ravel() + 1, minlength=self.cells + 1)[1:].all():
-            return True
-        return self.use_all and not np.bincount(self.kind, minlength=len(self.copies)).all()
+        reached = np.bincount(self.covered.ravel() + 1, minlength=self.cells + 1)[1:]
+        return not (reached.all() and self._has_option()[self.required].all())
+
+    def _has_option(self) -> Flags:
+        return np.bincount(self.kind, minlength=len(self.copies)) > 0
 
 
 def with_none(table: Ints) -> Ints:
@@ -97,32 +103,40 @@ def with_none(table: Ints) -> Ints:
     return np.concatenate([table, np.full((1, *table.shape[1:]), NONE, np.int32)])
 
 
-def cover_of(puzzle: Puzzle, found: Placements, most_pieces: int | None) -> ExactCover:
-    orders = np.array([piece.order for piece in found.kinds], np.int32)
-    area, ones = len(found.cells), np.ones(len(found), np.int32)
+def exact_cover_of(table: Placements, most_pieces: int | None) -> ExactCover:
+    orders = np.array([piece.order for piece in table.kinds], np.int32)
+    area, ones = len(table.cells), np.ones(len(table), np.int32)
+    budgets, costs, usable = [], [], np.ones(len(orders), np.bool_)
+    if table.required.any() and not table.required.all():
+        # Once the others have had all that they may, only the required kinds can fill the region.
+        budgets.append(area - int(orders @ (table.copies * table.required)))
+        costs.append(orders * ~table.required)
+    if most_pieces is not None:
+        # A piece costs the cells by which it falls short of the largest, which prunes sooner than a tally.
+        budgets.append(most_pieces * int(orders.max()) - area)
+        costs.append(orders.max() - orders)
+        usable = orders + np.sort(orders.repeat(table.copies))[::-1][: most_pieces - 1].sum() >= area
     cover = ExactCover(
         area=area,
-        use_all=puzzle.use == "all",
-        spare=None if most_pieces is None else most_pieces * int(orders.max()) - area,
-        key=NONE,
-        adjacent=found.adjacent,
+        breaker=NONE,
+        adjacent=table.adjacent,
+        budgets=np.array(budgets, np.int32),
+        costs=np.array(costs, np.int32).reshape(-1, len(orders)).T,
         orders=orders,
-        copies=found.copies,
-        apart=found.apart,
-        covered=found.covered,
-        kind=found.kind,
+        copies=table.copies,
+        required=table.required,
+        apart=table.apart,
+        covered=table.covered,
+        kind=table.kind,
         amount=ones,
         weight=ones,
-        placement=np.arange(len(found), dtype=np.int32),
+        placement=np.arange(len(table), dtype=np.int32),
     )
-    if most_pieces is None:
-        return cover
-    others = sum(sorted((piece.order for piece in puzzle.pieces), reverse=True)[: most_pieces - 1])
-    return cover.only(orders[found.kind] + others >= area)
+    return cover if usable.all() else cover.only(usable[table.kind])
 
 
 def piece_limits(puzzle: Puzzle) -> list[int | None]:
-    """The caps on pieces to try in turn, until one gives a tiling. None is no cap."""
+    """With `fewest`, the numbers of pieces that the areas allow, ascending. Otherwise only None."""
     if not puzzle.fewest or puzzle.use == "all":
         return [None]
     orders, area = sorted(piece.order for piece in puzzle.pieces), len(puzzle.region)

@@ -4,17 +4,18 @@ from dataclasses import replace
 import pyarrow.parquet as pq
 import pytest
 
+from enumerator.draw import gallery
 from enumerator.errors import InputError
-from enumerator.polyhex.booklet import catalogue, gallery
+from enumerator.polyhex.booklet import catalogue
 from enumerator.polyhex.booklet.answers import area_bound
 from enumerator.polyhex.booklet.catalogue import FOLDER, lookup
 from enumerator.polyhex.booklet.challenges import challenges
 from enumerator.polyhex.booklet.publish import most_symmetric
 from enumerator.polyhex.booklet.readings import READINGS
-from enumerator.polyhex.find.finding import find_tiling
 from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.placements import area_mismatch
+from enumerator.polyhex.solve import find_tiling
 
 DOCS = FOLDER.parents[1] / "docs"
 

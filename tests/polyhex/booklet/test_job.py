@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from enumerator.draw import gallery
 from enumerator.errors import HexhaustError, InputError
 from enumerator.polyhex.booklet import job, publish, survey, survey_job
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
@@ -35,7 +36,7 @@ def second_stage(first, budget, database):
 
 def test_counts_split_into_shards_and_factors_match_a_direct_count(first, tmp_path):
     first["snowflake-37a-set34"] = replace(
-        first["snowflake-37a-set34"], predicted_seconds=2.5 * job.SECONDS_A_SHARD
+        first["snowflake-37a-set34"], predicted_seconds=2.5 * job.SECONDS_PER_SHARD
     )
     run = second_stage(first, job.Budget(100, 100), tmp_path)
     assert run.shard_count == 7
@@ -51,7 +52,7 @@ def test_what_is_over_budget_stays_an_estimate_and_is_published_as_one(first, tm
     assert [run.summary[key] for key in ("none", "counted", "estimated")] == [1, 2, 2]
     answers = publish.best_answers(str(tmp_path), CHOSEN)
     assert answers["snowflake-37a-set34"].estimate == pytest.approx(2004, rel=0.3)
-    publish.write_answers(CHOSEN, answers, tmp_path, tmp_path)
+    gallery.write(CHOSEN, answers, tmp_path)
     page = (tmp_path / "gallery.md").read_text(encoding="utf-8")
     assert page.count("(estimated)") == 2
     assert "no tiling (proved)" in page

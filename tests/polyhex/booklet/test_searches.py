@@ -9,7 +9,7 @@ import pytest
 from enumerator.errors import InputError
 from enumerator.grid import canonical, orientations, parts, self_maps, shifted
 from enumerator.polyhex.booklet import captive, catalogue, shapes
-from enumerator.polyhex.booklet.rows import canonical_keys, rows_of, shape_of
+from enumerator.polyhex.booklet.rows import rows_of, shape_of, signatures_of
 from enumerator.polyhex.booklet.symmetric import symmetric_shapes
 from enumerator.polyhex.booklet.tetrahexes import tetrahex_tilings
 from enumerator.polyhex.booklet.twins import assemblies, twins
@@ -52,7 +52,7 @@ def stored():
 
 def test_keys_tell_apart_exactly_the_shapes_that_are_not_congruent():
     turned = [each for shape in polyhexes(6) for each in orientations(shape)]
-    keys, symmetries = canonical_keys(rows_of(turned))
+    keys, symmetries = signatures_of(rows_of(turned))
     assert len(set(keys.tolist())) == 82
     assert [canonical(shape_of(key)) for key in keys] == list(map(canonical, turned))
     assert symmetries.tolist() == [len(self_maps(shape)) for shape in turned]
@@ -100,7 +100,7 @@ def test_symmetric_shapes_of_two_pieces_match_plain_code():
 
 def test_symmetric_shapes_of_three_pieces_are_the_assemblies_with_a_fold():
     keys = {key for names in combinations(TETRAHEXES, 3) for key in assemblies(names).tolist()}
-    keys, symmetries = canonical_keys(rows_of(map(shape_of, keys)))
+    keys, symmetries = signatures_of(rows_of(map(shape_of, keys)))
     assert set(symmetric_shapes(3)["shape"].to_pylist()) == set(keys[symmetries % 2 == 0].tolist())
 
 
@@ -119,7 +119,7 @@ def test_the_stored_symmetric_shapes_are_what_the_search_finds(stored):
 
 
 def test_a_captive_needs_room_away_from_the_edge():
-    shape = tuple(catalogue.puzzle_named("captive-I5").region)
+    shape = tuple(catalogue.lookup("captive-I5").puzzle.region)
     assert len(self_maps(shape)) == 2
     assert captive.holds(shape, piece_named("I5"))
     assert not captive.holds([(q, r) for q in range(11) for r in range(3)], piece_named("D5"))
@@ -129,7 +129,7 @@ def test_a_captive_needs_room_away_from_the_edge():
 def test_the_stored_captive_shape_is_the_first_that_the_search_finds():
     found = captive.captive_shapes()
     assert len(found) == 4
-    assert found[0] == canonical(catalogue.puzzle_named("captive-I5").region)
+    assert found[0] == canonical(catalogue.lookup("captive-I5").puzzle.region)
 
 
 def test_polyiamonds_are_as_many_as_is_known():

@@ -5,7 +5,10 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+from enumerator.deadline import Deadline
 from enumerator.grid import SYMMETRIES, neighbours, orientations, shifted
+from enumerator.polyhex.count.counting import CountPlan, plan_of
+from enumerator.polyhex.count.instance import first_with_tilings
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.polyhex.model.pieces import pieces_of_orders
 from enumerator.polyhex.model.puzzle import Puzzle, Zone
@@ -24,6 +27,16 @@ def reference(name):
     keys = dict(REFERENCE[name])
     counts = keys.pop("tilings"), keys.pop("distinct")
     return puzzle(name=name, **keys), counts
+
+
+def instance_of(given, method="auto"):
+    """The first that is not quickly ruled out, or None if the areas differ."""
+    return first_with_tilings(given, method, Deadline(), lambda instance: instance, bool)
+
+
+def plan_count(given, method="auto"):
+    instance = instance_of(given, method)
+    return plan_of(instance) if instance else CountPlan((), 1)
 
 
 def random_puzzle(seed):

@@ -5,17 +5,18 @@ from statistics import fmean, stdev
 
 import pytest
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.errors import HexhaustError, InputError
 from enumerator.polyhex.count import estimate as estimating
-from enumerator.polyhex.count import guided
-from enumerator.polyhex.count.counting import count, plan_count
+from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.estimate import estimate
-from enumerator.polyhex.count.guided import guided_samples
 from enumerator.polyhex.count.listing import tilings
+from enumerator.polyhex.find import resampling
+from enumerator.polyhex.find.resampling import resampled_counts
+from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
-from enumerator.polyhex.model.placements import area_mismatch
-from tests.polyhex.count.cases import METHODS, puzzle, random_puzzle, reference
+from enumerator.polyhex.model.placements import area_mismatch, placements
+from tests.polyhex.count.cases import METHODS, plan_count, puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings
 
 
@@ -42,23 +43,31 @@ def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
 @pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])
 def test_guided_samples_are_within_their_error(name):
     given, (exact, _) = reference(name)
-    samples = guided_samples(given, None, 30, 0.3, Clock())
+    samples = resampled_counts(given, placements(given), None, 30, 0.3, Deadline())
     assert abs(fmean(samples) - exact) < 4 * stdev(samples) / len(samples) ** 0.5 < exact
 
 
 def test_a_guided_sample_that_drops_nothing_is_the_count(monkeypatch):
-    monkeypatch.setattr(guided, "LESSONS", 1)
-    monkeypatch.setattr(guided, "LEARNING_WIDTH", guided.MAX_WIDTH)
+    monkeypatch.setattr(resampling, "LESSONS", 1)
+    monkeypatch.setattr(resampling, "LEARNING_WIDTH", resampling.MAX_WIDTH)
     for given in map(random_puzzle, range(150)):
         found = all_tilings(given)
         if not area_mismatch(given):
             most_pieces = min(map(len, found)) if given.fewest and found else None
-            assert guided_samples(given, most_pieces, 1, 1e-9, Clock()) == [len(found)], given
+            assert resampled_counts(given, placements(given), most_pieces, 1, 1e-9, Deadline()) == [
+                len(found)
+            ], given
 
 
 def test_tilings_too_rare_for_blind_samples_are_estimated():
     guess = estimate(puzzle(shape=["parallelogram 5 5"] * 6, set="Hexnut"))
     assert 1e15 < guess.tilings < 1e17
+
+
+@pytest.mark.slow
+def test_fewest_is_estimated_at_the_true_minimum():
+    # The areas allow 16 pieces, but no tiling has under 18.
+    assert 5e11 < estimate(load_puzzle("snowflake-79"), effort=1).tilings < 5e12
 
 
 def test_a_sample_that_is_the_whole_search_says_so():

@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from enumerator.polyhex.count.counting import count, plan_count
+from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.listing import tilings
-from enumerator.polyhex.count.methods import meet
-from tests.polyhex.count.cases import METHODS, REFERENCE, puzzle, reference
+from enumerator.polyhex.count.methods import piece_sets
+from tests.polyhex.count.cases import METHODS, REFERENCE, plan_count, puzzle, reference
 
 LONG = ("IrregularHexagon1", "IrregularHexagon5", "KnobbedHexagon5", "1234TrilobedCrown", "A3_V3", "I3_V3")
 SMALL = [name for name in REFERENCE if name.startswith(("Tetrahexes", "Polyhexes34", "Booklet_5"))]
@@ -90,7 +90,7 @@ def test_meeting_in_the_middle_agrees_with_search_on_millions(keys):
 
 def test_meeting_in_several_batches(monkeypatch):
     # Dihexes in a strip have few middles, each with many paths.
-    monkeypatch.setattr(meet, "BATCH", meet.BLOCK + 5)
+    monkeypatch.setattr(piece_sets, "BATCH", piece_sets.BLOCK + 5)
     given = puzzle(shape="parallelogram 2 24", pieces=["I2"] * 24 + ["H1", "A3", "I3"], use="some")
     assert counts(given, "meet") == counts(given, "frontier")
 

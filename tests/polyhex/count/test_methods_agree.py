@@ -1,15 +1,14 @@
-"""The three methods against one another and against a plain solver, on random puzzles."""
+"""The methods against one another and against a plain solver, on random puzzles."""
 
 import pickle
 from functools import cache
 
 import pytest
 
-from enumerator.deadline import Clock
 from enumerator.grid import parts
-from enumerator.polyhex.count.counting import count, plan_count, problems
+from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.listing import listing_of, tilings
-from tests.polyhex.count.cases import METHODS, random_puzzle
+from tests.polyhex.count.cases import METHODS, instance_of, plan_count, random_puzzle
 from tests.polyhex.count.plain import all_tilings, as_set, families
 
 SEEDS = range(150)
@@ -75,9 +74,8 @@ def test_listings_do_not_depend_on_the_shards(method):
 
     for seed in SEEDS[:60]:
         puzzle, found, _ = solved(seed)
-        for problem in problems(puzzle, method, Clock()):
-            plan = listing_of(problem)
+        if instance := instance_of(puzzle, method):
+            plan = listing_of(instance)
             whole = rows(plan, 1)
             assert rows(plan, 2 + seed % 6) == whole, seed
             assert sum(size for _, size in whole) == len(found), seed
-            break

@@ -32,8 +32,8 @@ def test_stored_tilings_read_back(tmp_path, seed, five_shards_here):
 
 
 def test_skipping_across_shards_and_row_groups(tmp_path, monkeypatch, five_shards_here):
-    monkeypatch.setattr(jobs, "VALUES_A_GROUP", 200)
-    monkeypatch.setattr("enumerator.polyhex.count.listing.VALUES_A_BATCH", 100)
+    monkeypatch.setattr(jobs, "VALUES_PER_GROUP", 200)
+    monkeypatch.setattr("enumerator.polyhex.count.listing.VALUES_PER_BATCH", 100)
     given, (_, distinct) = reference("Booklet_5x6")
     run_listing(given, Request(database=str(tmp_path)))
     run = run_of(given, tmp_path)
@@ -88,7 +88,7 @@ def test_a_count_can_keep_its_shards(tmp_path, five_shards_here):
 @pytest.mark.parametrize("rule_out_early", [True, False])
 def test_fewest_goes_on_when_the_area_bound_is_not_met(tmp_path, monkeypatch, rule_out_early):
     if not rule_out_early:
-        monkeypatch.setattr("enumerator.polyhex.count.counting.CHEAP_SECONDS", 0)
+        monkeypatch.setattr("enumerator.polyhex.count.instance.Instance.is_ruled_out", lambda self: False)
     # Two pieces have the area, but only bars lie in a row: 1 + 2 + 3, in any order.
     row = puzzle(shape="parallelogram 1 6", pieces=["H1", "I2", "I3", "A3", "O4"], fewest=True)
     assert run_count(row, Request())["tilings"] == 6

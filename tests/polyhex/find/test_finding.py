@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from enumerator.deadline import OutOfTime
 from enumerator.errors import InputError
 from enumerator.grid import neighbours, orientations, shifted
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.polyhex.find import beam, finding
-from enumerator.polyhex.find.finding import find_tiling
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.pieces import pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
 from enumerator.polyhex.model.regions import hexagon, ring
+from enumerator.polyhex.solve import find_tiling
 
 SMALL = [1, 2, 3, 4]
 CHALLENGES = {
@@ -80,7 +81,7 @@ def plainly_solved():
     ]
 
 
-@pytest.mark.parametrize("route", ["usual", "narrow sweeps", "depth first"])
+@pytest.mark.parametrize("route", ["usual", "narrow beams", "depth first"])
 def test_verdicts_agree_with_plain_search(plainly_solved, monkeypatch, route):
     if route != "usual":
         monkeypatch.setattr(beam, "MIN_WIDTH", 1)
@@ -88,7 +89,7 @@ def test_verdicts_agree_with_plain_search(plainly_solved, monkeypatch, route):
         monkeypatch.setattr(finding, "FIRST_WIDTH", 2)
     if route == "depth first":
         monkeypatch.setattr(finding, "STUBBORN_WIDTH", 0)
-        monkeypatch.setattr(finding, "WIDTH_A_STEP", 1)
+        monkeypatch.setattr(finding, "WIDTH_PER_STEP", 1)
     assert 30 < sum(fewest is None for _, fewest in plainly_solved) < 120
     for puzzle, fewest in plainly_solved:
         found = find_tiling(puzzle, seconds=600)
@@ -142,14 +143,14 @@ def test_fewest_is_proved():
 
 
 def test_fewest_is_not_claimed_when_time_runs_out(monkeypatch):
-    settle = finding._settle
+    settle = finding.Finder.settle
 
-    def only_the_first(beam, tastes, most_pieces, *rest):
-        if most_pieces < 34:
-            raise finding.OutOfTime
-        return settle(beam, tastes, most_pieces, *rest)
+    def only_the_first(finder, most_pieces, *rest):
+        if most_pieces < 5:
+            raise OutOfTime
+        return settle(finder, most_pieces, *rest)
 
-    monkeypatch.setattr(finding, "_settle", only_the_first)
+    monkeypatch.setattr(finding.Finder, "settle", only_the_first)
     found = find(set="hexnut", shape="parallelogram 1 13", fewest=True)
     assert (found.status, found.minimal) == ("found", False)
 

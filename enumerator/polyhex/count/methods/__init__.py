@@ -1,1 +1,1 @@
-"""The three ways to count the tilings of a Cover, and the sampling that prices them."""
+"""The counting methods. method.py says what one is."""

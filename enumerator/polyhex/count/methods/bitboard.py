@@ -5,7 +5,6 @@ on one another, so the processor works on several at once, and memory stays at o
 """
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 import numpy as np
 from numba import int64
@@ -13,48 +12,44 @@ from numpy.typing import NDArray
 
 from enumerator.jit import kernel
 from enumerator.polyhex.count.methods import boards
-from enumerator.polyhex.count.methods.boards import AT, FITS, OPTION, PARENT, Words, extend
-from enumerator.polyhex.count.methods.search import Generation, Share
+from enumerator.polyhex.count.methods.boards import AT, FITS, OPTION, PARENT, U64s, extend
+from enumerator.polyhex.count.methods.search import Generation, Search, Share
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Ints
 
 BATCH = 1024
-MOVES_A_CALL = 5_000_000
-OPTIONS_A_CALL = 1_000_000
-SECONDS_A_MOVE = 8e-9
-SECONDS_A_WORD = 1.5e-9
-SECONDS_A_SAMPLED_MOVE = 1.5e-8
+MOVES_PER_CALL = 5_000_000
+OPTIONS_PER_CALL = 1_000_000
+SECONDS_PER_MOVE = 8e-9
+SECONDS_PER_WORD = 1.5e-9
+SECONDS_PER_SAMPLED_MOVE = 1.5e-8
 # The columns of a walk's row for each depth.
 NEXT, END, DEALT = range(3)
 
 
-class Bitboard:
-    method: ClassVar[str] = "bitboard"
-    first_population: ClassVar[int] = 128
+class Bitboard(Search):
+    name, turn, first_population = "bitboard", 10, 128
 
     def __init__(self, cover: ExactCover) -> None:
-        """Raises DoesNotFit."""
-        self.cover = cover
+        """Raises NotApplicable."""
+        super().__init__(cover)
         self._tables = boards.tables_of(cover)
 
-    def __reduce__(self) -> tuple[type, tuple[ExactCover]]:
-        return Bitboard, (self.cover,)
-
-    def root(self) -> Words:
+    def root(self) -> U64s:
         return boards.root(self.cover, self._tables)
 
-    def generation(self, nodes: Words) -> Generation:
+    def generation(self, nodes: U64s) -> Generation:
         children, moves = boards.children_of(self._tables, nodes)
         return Generation(
             complete=nodes[:, AT] == self.cover.cells,
-            seconds=moves * (SECONDS_A_MOVE + SECONDS_A_WORD * self._tables.leaves.shape[1]),
-            overhead=moves * SECONDS_A_SAMPLED_MOVE,
+            seconds=moves * (SECONDS_PER_MOVE + SECONDS_PER_WORD * self._tables.leaves.shape[1]),
+            overhead=moves * SECONDS_PER_SAMPLED_MOVE,
             children=children,
             parent=children[:, PARENT].view(np.int64),
             option=children[:, OPTION].view(np.int64),
         )
 
-    def tilings(self, share: Share) -> Iterator[Ints]:
+    def walk(self, share: Share) -> Iterator[Ints]:
         root, depths = self.root(), self.cover.depth + 2
         room = BATCH + len(self._tables.leaves) + 1
         nodes = np.empty((depths * room, root.shape[1]), np.uint64)
@@ -64,20 +59,20 @@ class Bitboard:
         walk[0, END] = 1
         depth = 0
         while depth >= 0:
-            found = np.empty((room + OPTIONS_A_CALL // depths, self.cover.depth), np.int32)
+            found = np.empty((room + OPTIONS_PER_CALL // depths, self.cover.depth), np.int32)
             depth, count = _search(*self._tables, nodes, todo, walk, depth, *share, found)
             yield found[:count]
 
 
 @kernel
 def _search(
-    missing: Words,
-    moves: Words,
-    leaves: Words,
-    forbidden: Words,
+    missing: U64s,
+    moves: U64s,
+    leaves: U64s,
+    forbidden: U64s,
     each_word: tuple[int, ...],
-    nodes: Words,
-    todo: Words,
+    nodes: U64s,
+    todo: U64s,
     walk: NDArray[np.int64],
     depth: int,
     part: int,
@@ -88,7 +83,7 @@ def _search(
     """Walk on for a while. Returns the depth to resume at (-1 at the end) and the tilings found."""
     room, full = len(todo), np.uint64(len(forbidden) - 1)
     count = work = 0
-    while depth >= 0 and work < MOVES_A_CALL and count + room <= len(found):
+    while depth >= 0 and work < MOVES_PER_CALL and count + room <= len(found):
         node, end = walk[depth, NEXT], walk[depth, END]
         if node == end:
             depth -= 1

@@ -1,11 +1,11 @@
 """The bitboard form of a cover: its lookup tables, and the kernel that extends partial tilings.
 
-A sweep always fills the first empty cell, so all that matters of a partial tiling is a few words:
+The first empty cell is always filled next, so all that matters of a partial tiling is a few words:
 
 at        the first empty cell
 window    bit n is set if the cell `at + n` is filled
 blocked   the same, for cells beside a piece that keeps apart
-stock     packed counters of the copies and the waste that are left, each under a guard bit that
+stock     packed counters of the copies and budgets that are left, each under a guard bit that
           is set if the counter is overdrawn
 slot      a bit that stands for one option at each anchor. A kind has the same slots at every anchor.
 free      the slots whose kinds are not used up
@@ -19,12 +19,12 @@ from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from enumerator.errors import InputError
 from enumerator.jit import count_bits, kernel, lowest_bit
+from enumerator.polyhex.count.methods.method import NotApplicable
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Ints
 
-Words = NDArray[np.uint64]
+U64s = NDArray[np.uint64]
 
 # A node's columns. Its `free` and `fits` follow, word by word in turn.
 AT, WINDOW, STOCK, BLOCKED, PARENT, OPTION, FREE, FITS = range(8)
@@ -37,15 +37,11 @@ MAX_TABLE_BYTES = 400_000_000
 ONE, EIGHT, BYTE = np.uint64(1), np.uint64(8), np.uint64(255)
 
 
-class DoesNotFit(InputError):
-    """The cover is beyond what a method can hold."""
-
-
 class Tables(NamedTuple):
-    missing: Words  # [at, byte, its value, word]: the slots whose options miss those cells
-    moves: Words  # [at, slot, column]
-    leaves: Words  # [slot, word]: the slots that are still free after this one is taken
-    forbidden: Words  # [at]: the bits of the stock that must be clear on arriving
+    missing: U64s  # [at, byte, its value, word]: the slots whose options miss those cells
+    moves: U64s  # [at, slot, column]
+    leaves: U64s  # [slot, word]: the slots that are still free after this one is taken
+    forbidden: U64s  # [at]: the bits of the stock that must be clear on arriving
     # An entry for each word of slots. A tuple's length is part of its type, so kernels are compiled
     # for each length with their loops unrolled, which makes them over twice as fast.
     each_word: tuple[int, ...]
@@ -54,27 +50,26 @@ class Tables(NamedTuple):
 class Stock(NamedTuple):
     full: int
     guards: int
-    shift: dict[int, int]  # where each counted kind's counter begins; NONE's is the waste
+    shift: dict[int, int]  # where each counted kind's counter begins; budget n's is under ~n
 
 
 def stock_of(cover: ExactCover) -> Stock:
     counted = {kind: copies for kind, copies in enumerate(cover.copies.tolist()) if copies > 1}
-    if cover.key != NONE:
-        counted[cover.key] = 1
-    if cover.spare is not None:
-        counted[NONE] = cover.spare
+    if cover.breaker != NONE:
+        counted[cover.breaker] = 1
+    counted |= {~number: budget for number, budget in enumerate(cover.budgets.tolist())}
     full, guards, shift = 0, 0, {}
     for kind, amount in counted.items():
         shift[kind] = guards.bit_length()
         full |= amount << shift[kind]
         guards |= 1 << shift[kind] + amount.bit_length()
     if guards.bit_length() > 64:
-        raise DoesNotFit("Too many pieces have copies for a bitboard to count. Use the dlx method.")
+        raise NotApplicable("Too many pieces have copies for a bitboard to count. Use the dlx method.")
     return Stock(full, guards, shift)
 
 
 def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
-    """Raises DoesNotFit. With `forget_singles`, a single kind may be used again and again."""
+    """Raises NotApplicable. With `forget_singles`, a single kind may be used again and again."""
     anchor, stock = cover.anchor, stock_of(cover)
     masks, near = _masks(cover.covered, anchor), _masks(cover.near(), anchor)
     slot, slot_kind = _slots(cover, anchor)
@@ -82,12 +77,15 @@ def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
     words += -words % 4 if words > 4 else 0
     window_bytes = max(FIRST_BYTES, -(-(int(masks.max(initial=1)).bit_length() - 1) // 8))
     if (cover.cells + 1) * words * (window_bytes * 256 + 64 * 5) * 8 > MAX_TABLE_BYTES:
-        raise DoesNotFit("The puzzle is too large for a bitboard's tables. Use the dlx method.")
+        raise NotApplicable("The puzzle is too large for a bitboard's tables. Use the dlx method.")
 
-    unit = np.zeros(len(cover.copies) + 1, np.uint64)
+    unit = np.zeros(len(cover.copies) + len(cover.budgets), np.uint64)
     for kind, shift in stock.shift.items():
         unit[kind] = 1 << shift
-    cost = unit[cover.kind] * cover.amount.astype(np.uint64) + unit[NONE] * cover.waste.astype(np.uint64)
+    cost = unit[cover.kind] * cover.amount.astype(np.uint64)
+    # More than a whole budget would carry past its guard bit.
+    spending = np.minimum(cover.spending, cover.budgets + 1).astype(np.uint64)
+    cost += spending @ unit[~np.arange(len(cover.budgets))]
     moves = np.zeros((cover.cells + 1, words * 64, 5), np.uint64)
     numbers = np.arange(len(masks), dtype=np.uint64)
     moves[anchor, slot] = np.stack([masks, cost, masks * cover.apart[cover.kind], near, numbers], axis=1)
@@ -99,14 +97,14 @@ def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
     leaves = np.packbits(~used_up, axis=1, bitorder="little").view(np.uint64)
 
     forbidden = np.full(cover.cells + 1, stock.guards, np.uint64)
-    if cover.key != NONE:
-        forbidden[anchor[cover.kind == cover.key].max(initial=NONE) + 1 :] |= unit[cover.key]
+    if cover.breaker != NONE:
+        forbidden[anchor[cover.kind == cover.breaker].max(initial=NONE) + 1 :] |= unit[cover.breaker]
     missing = np.zeros((cover.cells + 1, window_bytes, 256, words), np.uint64)
     _fill_missing(moves, missing)
     return Tables(missing, moves, leaves, forbidden, (0,) * words)
 
 
-def root(cover: ExactCover, tables: Tables) -> Words:
+def root(cover: ExactCover, tables: Tables) -> U64s:
     node = np.zeros((1, FREE + 2 * tables.leaves.shape[1]), np.uint64)
     node[0, STOCK] = stock_of(cover).full
     node[0, FREE::2] = ~np.uint64(0)
@@ -114,7 +112,7 @@ def root(cover: ExactCover, tables: Tables) -> Words:
     return node
 
 
-def children_of(tables: Tables, nodes: Words) -> tuple[Words, int]:
+def children_of(tables: Tables, nodes: U64s) -> tuple[U64s, int]:
     """The nodes' children, and how many moves were tried."""
     moves = int(np.bitwise_count(nodes[:, FITS::2]).sum())
     children = np.empty((moves + 1, nodes.shape[1]), np.uint64)
@@ -123,23 +121,23 @@ def children_of(tables: Tables, nodes: Words) -> tuple[Words, int]:
     return children[:count], moves
 
 
-def restored(tables: Tables, bare: Words) -> Words:
+def restored(tables: Tables, bare: U64s) -> U64s:
     """Whole nodes from their columns before PARENT, for tables that forget the singles."""
     nodes = np.empty((len(bare), FREE + 2 * len(tables.each_word)), np.uint64)
     _restore(tables.missing, bare, nodes)
     return nodes
 
 
-def _masks(cells: Ints, anchor: Ints) -> Words:
+def _masks(cells: Ints, anchor: Ints) -> U64s:
     """Each row's cells from its anchor on, as bits."""
     offsets = cells - anchor[:, None]
     if offsets.max(initial=0) >= REACH:
-        raise DoesNotFit(
-            f"The region is too wide for a bitboard: a piece spans more than {REACH} cells of the sweep. "
+        raise NotApplicable(
+            f"The region is too wide for a bitboard: a piece spans more than {REACH} cells of the order. "
             "Use the dlx method."
         )
     bits = (offsets >= 0).astype(np.uint64) << np.maximum(offsets, 0).astype(np.uint64)
-    masks: Words = np.bitwise_or.reduce(bits, axis=1)
+    masks: U64s = np.bitwise_or.reduce(bits, axis=1)
     return masks
 
 
@@ -158,7 +156,7 @@ def _slots(cover: ExactCover, anchor: Ints) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _fill_missing(moves: Words, missing: Words) -> None:
+def _fill_missing(moves: U64s, missing: U64s) -> None:
     """The window's bit 0 is always clear, so its bytes begin at bit 1."""
     for at in range(missing.shape[0]):
         for byte in range(missing.shape[1]):
@@ -175,7 +173,7 @@ def _fill_missing(moves: Words, missing: Words) -> None:
 
 
 @kernel
-def _restore(missing: Words, bare: Words, nodes: Words) -> None:
+def _restore(missing: U64s, bare: U64s, nodes: U64s) -> None:
     for node in range(len(bare)):
         for column in range(PARENT):
             nodes[node, column] = bare[node, column]
@@ -203,17 +201,17 @@ def _shaped(_: Any, array: Any, shape: Any) -> Any:
 
 @kernel
 def extend(
-    missing: Words,
-    moves: Words,
-    leaves: Words,
-    forbidden: Words,
+    missing: U64s,
+    moves: U64s,
+    leaves: U64s,
+    forbidden: U64s,
     each_word: tuple[int, ...],
-    nodes: Words,
+    nodes: U64s,
     node: int,
     end: int,
-    children: Words,
+    children: U64s,
     first_child: int,
-    todo: Words,
+    todo: U64s,
     enough: int,
 ) -> tuple[int, int, int]:
     """Try the moves of the nodes from `node`, until `end` or until `enough` have been tried.

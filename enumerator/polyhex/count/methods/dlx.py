@@ -1,24 +1,30 @@
 """Dancing links (Knuth's DLX): always branch on the item with the fewest options left.
 
-item       something that an option takes: a cell, a kind, or a border
-optional   an item that may be left over: a kind under use = "some", and every border
-border     the line between two cells. Pieces that keep apart take all the borders around them,
-           so no two of them can touch.
+The items are the cells, the kinds, and the borders between cells. Borders are secondary items: pieces
+that keep apart take all those around them, so no two of them can touch.
 
-A kind with several copies is an optional item that is covered when its last copy is taken; never
+A kind with several copies is a secondary item that is covered when its last copy is taken; never
 branching on it is what keeps identical pieces from being told apart.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
 from enumerator.jit import kernel
-from enumerator.polyhex.count.methods.search import Generation, Share
+from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, NotApplicable
+from enumerator.polyhex.count.methods.search import (
+    MAX_TUNING_SECONDS,
+    TUNING_SHARE,
+    Generation,
+    Search,
+    Share,
+)
 from enumerator.polyhex.model.exact_cover import ExactCover, with_none
 from enumerator.polyhex.model.placements import NONE, Ints
 
@@ -27,15 +33,18 @@ from enumerator.polyhex.model.placements import NONE, Ints
 UP, DOWN, ITEM, RIGHT = range(4)
 # `items` has a row for each item, and the head.
 SIZE, BEFORE, AFTER, COPIES = range(4)
-# `options` has a row for each row of `links`, filled in for each entry.
-FIRST, NUMBER, AMOUNT, WASTE = range(4)
-# The entries of `state`.
-DEPTH, DEALT, SPARE, UPDATES = range(4)
+# `options` has a row for each row of `links`, filled in for each entry. A column for each budget ends it.
+FIRST, NUMBER, AMOUNT, SPENDING = range(4)
+# The entries of `state`. What is left of each budget ends it.
+DEPTH, DEALT, UPDATES, LEFT = range(4)
 
-UPDATES_A_CALL = 10_000_000
-OPTIONS_A_CALL = 1_000_000
-SECONDS_AN_UPDATE, SECONDS_AN_UNCACHED_UPDATE = 6e-9, 2.5e-8
+UPDATES_PER_CALL = 10_000_000
+OPTIONS_PER_CALL = 1_000_000
+SECONDS_PER_UPDATE, SECONDS_PER_UNCACHED_UPDATE = 6e-9, 2.5e-8
 CACHED_LINKS = 500_000
+# It is priced from few nodes, so it must win clearly; and only long jobs repay compiling it.
+HANDICAP, MIN_POPULATION, WORTH_SECONDS = 3.0, 50, 10.0
+MIN_PRICING_SECONDS = 0.012
 
 Longs = NDArray[np.int64]
 
@@ -48,17 +57,30 @@ class _Walk(NamedTuple):
     chosen: Ints  # [depth]: an entry
 
 
-class DancingLinks:
-    method: ClassVar[str] = "dlx"
-    first_population: ClassVar[int] = 1
+class DancingLinks(Search):
+    name, turn, first_population = "dlx", 90, 1
 
     def __init__(self, cover: ExactCover) -> None:
         # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
-        self.cover = cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32))
+        super().__init__(cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32)))
         self._links, self._items, self._options = _linked(self.cover)
 
-    def __reduce__(self) -> tuple[type, tuple[ExactCover]]:
-        return DancingLinks, (self.cover,)
+    @classmethod
+    def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
+        has_rival = math.isfinite(to_beat)
+        if has_rival and not WORTH_SECONDS < to_beat < HOPELESS_SECONDS:
+            raise NotApplicable("Dancing links would gain nothing.")
+        links = super().offer(problem, to_beat)
+        seconds = min(MAX_TUNING_SECONDS, max(MIN_PRICING_SECONDS, TUNING_SHARE * links.seconds))
+        if seconds >= 2 * links.sample.spent:
+            links.priced(seconds / 4 if has_rival else seconds, problem.deadline)
+        if has_rival and (links.seconds * HANDICAP > to_beat or links.sample.population < MIN_POPULATION):
+            raise NotApplicable("Dancing links is not clearly faster.")
+        return links
+
+    def tuned(self, problem: CountingProblem, to_beat: float) -> Self:
+        """The order of the cells only parts ties."""
+        return self
 
     def root(self) -> Ints:
         """A node is the entries that were chosen on the way to it."""
@@ -71,7 +93,7 @@ class DancingLinks:
         walk.state[UPDATES] = 0
         count, updates = _births(*walk, nodes, complete, births)
         parent, entry = births[:count].T
-        pace = SECONDS_AN_UPDATE if len(self._links) < CACHED_LINKS else SECONDS_AN_UNCACHED_UPDATE
+        pace = SECONDS_PER_UPDATE if len(self._links) < CACHED_LINKS else SECONDS_PER_UNCACHED_UPDATE
         return Generation(
             complete=complete,
             seconds=updates * pace,
@@ -81,10 +103,10 @@ class DancingLinks:
             option=self._options[entry, NUMBER],
         )
 
-    def tilings(self, share: Share) -> Iterator[Ints]:
+    def walk(self, share: Share) -> Iterator[Ints]:
         walk = self._new_walk()
         while walk.state[DEPTH] >= 0:
-            found = np.empty((1 + OPTIONS_A_CALL // len(walk.chosen), self.cover.depth), np.int32)
+            found = np.empty((1 + OPTIONS_PER_CALL // len(walk.chosen), self.cover.depth), np.int32)
             yield found[: _search(*walk, *share, found)]
 
     @cached_property
@@ -92,7 +114,7 @@ class DancingLinks:
         return self._new_walk()
 
     def _new_walk(self) -> _Walk:
-        state = np.array([0, 0, self.cover.spare or 0, 0], np.int64)
+        state = np.array([0, 0, 0, *self.cover.budgets], np.int64)
         chosen = np.full(self.cover.depth + 2, NONE, np.int32)
         return _Walk(self._links.copy(), self._items.copy(), self._options, state, chosen)
 
@@ -130,12 +152,12 @@ def _linked(cover: ExactCover) -> tuple[Ints, Ints, Ints]:
     items[:, SIZE] = sizes - 1
     items[:, BEFORE] = items[:, AFTER] = np.arange(head + 1)
     items[cover.cells : cover.cells + len(cover.copies), COPIES] = cover.copies
-    singles = cover.cells + np.flatnonzero((cover.copies == 1) & cover.use_all)
+    singles = cover.cells + np.flatnonzero((cover.copies == 1) & cover.required)
     ring = np.concatenate([np.arange(cover.cells), singles, [head]])
     items[ring, BEFORE], items[ring, AFTER] = np.roll(ring, 1), np.roll(ring, -1)
 
-    options = np.zeros((len(item), 4), np.int32)
-    facts = np.stack([first, np.arange(len(first)), cover.amount, cover.waste], axis=1)
+    facts = np.column_stack([first, np.arange(len(first)), cover.amount, cover.spending]).astype(np.int32)
+    options = np.zeros((len(item), facts.shape[1]), np.int32)
     options[head + 1 :] = np.repeat(facts, lengths, axis=0)
     return links, items, options
 
@@ -145,7 +167,8 @@ def _take(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) ->
     """Cover the items of the chosen entry's option, hiding every option that shares one."""
     first = entry = options[chosen, FIRST]
     items[links[first, ITEM], COPIES] -= options[chosen, AMOUNT]
-    state[SPARE] -= options[chosen, WASTE]
+    for budget in range(len(state) - LEFT):
+        state[LEFT + budget] -= options[chosen, SPENDING + budget]
     updates = 0
     while True:
         item = np.uint32(links[entry, ITEM])
@@ -188,7 +211,8 @@ def _put_back(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int
                 row = np.uint32(links[row, UP])
             items[items[item, BEFORE], AFTER] = items[items[item, AFTER], BEFORE] = item
     items[links[first, ITEM], COPIES] += options[chosen, AMOUNT]
-    state[SPARE] += options[chosen, WASTE]
+    for budget in range(len(state) - LEFT):
+        state[LEFT + budget] += options[chosen, SPENDING + budget]
 
 
 @kernel
@@ -210,8 +234,10 @@ def _next_entry(links: Ints, items: Ints, options: Ints, state: Longs, entry: in
         entry = links[entry, DOWN]
         if entry < len(items):
             return NONE
-        copies = items[links[options[entry, FIRST], ITEM], COPIES]
-        if options[entry, AMOUNT] <= copies and options[entry, WASTE] <= state[SPARE]:
+        affordable = options[entry, AMOUNT] <= items[links[options[entry, FIRST], ITEM], COPIES]
+        for budget in range(len(state) - LEFT):
+            affordable &= options[entry, SPENDING + budget] <= state[LEFT + budget]
+        if affordable:
             return int(entry)
 
 
@@ -229,7 +255,7 @@ def _search(
 ) -> int:
     """Walk on for a while, and return how many tilings were found. `chosen` is NONE at a new node."""
     count, depth, state[UPDATES] = 0, state[DEPTH], 0
-    while depth >= 0 and state[UPDATES] < UPDATES_A_CALL and count < len(found):
+    while depth >= 0 and state[UPDATES] < UPDATES_PER_CALL and count < len(found):
         entry = int64(chosen[depth])
         if entry == NONE:
             entry = _scarcest(items)

@@ -1,4 +1,4 @@
-"""The frontier graph: the partial tilings of a sweep, with the single pieces forgotten.
+"""The frontier graph: the partial tilings in one order of the cells, with the single pieces forgotten.
 
 state   a frontier, with the copies left of kinds that have several. The first state is the empty
         region, the last is the end, and every edge leads to a later state.
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.jit import kernel
 from enumerator.polyhex.count.methods import boards
 from enumerator.polyhex.count.methods.boards import (
@@ -23,18 +23,19 @@ from enumerator.polyhex.count.methods.boards import (
     PARENT,
     STOCK,
     WINDOW,
-    DoesNotFit,
-    Words,
+    U64s,
 )
+from enumerator.polyhex.count.methods.method import NotApplicable
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Flags, Ints
 
 # As an index it reads the last entry, which every table of labels keeps for it.
 FREE = -1
 MAX_EDGES = 25_000_000
-SECONDS_A_BUILT_EDGE = 1e-7
+SECONDS_PER_BUILT_EDGE = 1e-7
 # Edges that wait for their targets to be numbered take most of the memory: 40 bytes each.
 MAX_WAITING_EDGES = 8_000_000
+BUILDING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.012
 NODES_AT_ONCE = 4096
 CLOSING_CELLS = 35
 
@@ -54,13 +55,13 @@ class _Edges(NamedTuple):
 
 
 class _Arrivals(NamedTuple):
-    bare: Words  # nodes, as their columns before PARENT
+    bare: U64s  # nodes, as their columns before PARENT
     target: Ints  # of some edges
     which: NDArray[np.intp]  # [node]: its edge among those
 
 
-def graph_of(cover: ExactCover, most_seconds: float, clock: Clock, with_tail: bool = True) -> Graph:
-    """Labels number the single kinds in order. Raises DoesNotFit once `most_seconds` look too few."""
+def graph_of(cover: ExactCover, most_seconds: float, deadline: Deadline, with_tail: bool = True) -> Graph:
+    """Labels number the single kinds in order. Raises NotApplicable once `most_seconds` look too few."""
     tables = boards.tables_of(cover, forget_singles=True)
     label = np.where(cover.copies == 1, (cover.copies == 1).cumsum() - 1, FREE).astype(np.int32)[cover.kind]
     waiting: dict[int, list[_Arrivals]] = defaultdict(list)
@@ -71,7 +72,7 @@ def graph_of(cover: ExactCover, most_seconds: float, clock: Clock, with_tail: bo
         bare, arrived = _numbered(waiting.pop(at, []), states)
         waiting_edges, earlier_edges = waiting_edges - arrived, edges
         for start in range(0, len(bare), NODES_AT_ONCE):
-            clock.check()
+            deadline.check()
             nodes = boards.restored(tables, bare[start : start + NODES_AT_ONCE])
             children, _ = boards.children_of(tables, nodes)
             source = states + start + children[:, PARENT].astype(np.int32)
@@ -88,6 +89,13 @@ def graph_of(cover: ExactCover, most_seconds: float, clock: Clock, with_tail: bo
     return trimmed(Graph(first, target, labels), np.ones(len(cover.copies) + 1, np.bool_))
 
 
+def building_seconds(to_beat: float) -> float:
+    """What may go on a graph that may not be used. Raises NotApplicable if that is too little."""
+    if BUILDING_SHARE * to_beat <= MIN_BUILDING_SECONDS:
+        raise NotApplicable("A graph would take longer to build than it could save.")
+    return BUILDING_SHARE * to_beat
+
+
 def trimmed(graph: Graph, allowed: Flags) -> Graph:
     """The graph with only the edges on some whole path of allowed labels."""
     first, target, label = (np.empty(len(column) + 1, np.int32) for column in graph[:3])
@@ -98,15 +106,15 @@ def trimmed(graph: Graph, allowed: Flags) -> Graph:
 
 def _check_size(edges: int, newest: int, cells_left: int, waiting: int, most_seconds: float) -> None:
     """Until the last cells, frontiers are seldom much fewer further on, so it is safe to give up early."""
-    too_slow = (edges + newest * cells_left / 4) * SECONDS_A_BUILT_EDGE > most_seconds
+    too_slow = (edges + newest * cells_left / 4) * SECONDS_PER_BUILT_EDGE > most_seconds
     too_large = edges + newest * max(0, cells_left - CLOSING_CELLS) / 4 > MAX_EDGES
     if too_slow or too_large or waiting > MAX_WAITING_EDGES:
-        raise DoesNotFit(
+        raise NotApplicable(
             "The region is too wide for its frontier graph to fit in memory. Use another method."
         )
 
 
-def _send_on(children: Words, target: Ints, at: int, waiting: dict[int, list[_Arrivals]]) -> None:
+def _send_on(children: U64s, target: Ints, at: int, waiting: dict[int, list[_Arrivals]]) -> None:
     """Put each child with those that wait at its first empty cell."""
     steps = (children[:, AT] - np.uint64(at)).astype(np.uint8)
     order, end = np.argsort(steps, kind="stable"), 0
@@ -117,7 +125,7 @@ def _send_on(children: Words, target: Ints, at: int, waiting: dict[int, list[_Ar
             waiting[at + step].append(_Arrivals(bare.take(which, axis=0), target, which))
 
 
-def _numbered(arrivals: list[_Arrivals], first_state: int) -> tuple[Words, int]:
+def _numbered(arrivals: list[_Arrivals], first_state: int) -> tuple[U64s, int]:
     """The different nodes, and how many arrived. Their edges are told the states' numbers."""
     nodes = np.concatenate([np.empty((0, PARENT), np.uint64), *(each.bare for each in arrivals)])
     number = np.empty(len(nodes), np.int32)
@@ -166,7 +174,7 @@ def _tail(cover: ExactCover, stocks: list[int], first_state: int) -> tuple[_Edge
 
 
 @kernel
-def _merge_equal(nodes: Words, buckets: Ints, number: Ints) -> int:
+def _merge_equal(nodes: U64s, buckets: Ints, number: Ints) -> int:
     """Move the first of each set of equal nodes to the front, and say where each node's is."""
     count, mask = 0, np.uint64(len(buckets) - 1)
     mix = np.uint64(0x9E3779B97F4A7C15)

@@ -1,34 +1,43 @@
-"""What the two searching methods have in common, and how a search is priced by sampling.
+"""What the backtracking methods have in common, and how one is priced by sampling.
 
-node     a partial tiling; its depth is its number of options
-share    one of several equal parts of a search: the nodes at one depth are dealt out like cards
-sample   a walk down the tree that keeps a random population of nodes at each depth. Each stands for
-         those dropped, so the totals are unbiased. A lone probe would hardly ever meet a tiling.
+A node is a partial tiling. A share of the search is dealt every nth node at one depth. A sample is
+Knuth's estimate with a population: it keeps a random set of nodes at each depth, each standing for
+those dropped, so the totals are unbiased. A lone probe would hardly ever meet a tiling.
 """
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from itertools import chain
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.random import default_rng
 from numpy.typing import NDArray
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
+from enumerator.polyhex.count.cell_order import distinct_orders
+from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, Method, NotApplicable
+from enumerator.polyhex.count.symmetry import break_symmetry, symmetry_breakers
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Flags, Ints
 
 Nodes = NDArray[Any]
 
 # Subtrees differ wildly in size, so it takes this many of them to make shares nearly equal.
-NODES_A_SHARE = 400
+NODES_PER_SHARE = 400
 MAX_POPULATION = 50_000
 # What NumPy's calls add to a sample.
-SECONDS_A_DEPTH = 4e-5
+SECONDS_PER_DEPTH = 4e-5
 # Sizes beyond this all mean "never", and would overflow when multiplied.
 HUGE = 1e250
 # A first sample that has spent this long on a search of millions of years has seen enough.
 PATIENCE, FOR_EVER = 1.0, 1e15
+# The share of a search's predicted time that may go on tuning it.
+TUNING_SHARE, MAX_TUNING_SECONDS, MIN_TRIAL_SECONDS = 0.1, 0.5, 1.5e-3
+MAX_CELL_ORDERS, MAX_BREAKERS = 5, 9
 
 
 class Share(NamedTuple):
@@ -48,19 +57,6 @@ class Generation(NamedTuple):
     option: NDArray[np.integer]  # [child]
 
 
-class Searcher(Protocol):
-    method: ClassVar[str]
-    first_population: ClassVar[int]
-    cover: ExactCover
-
-    def root(self) -> Nodes: ...
-
-    def generation(self, nodes: Nodes) -> Generation: ...
-
-    def tilings(self, share: Share) -> Iterator[Ints]:
-        """Batches of [tiling, :] options padded with NONE, some empty, each a moment's work."""
-
-
 @dataclass(frozen=True)
 class Sample:
     tilings: float
@@ -71,56 +67,97 @@ class Sample:
     spent: float  # on the sample, by the cost model and not by a clock, so that plans repeat
 
 
-@dataclass(frozen=True)
-class Search:
-    """A searcher, priced."""
+class Search(Method):
+    """A method that meets each tiling, and so can list them. Its cover has the symmetry broken."""
 
-    searcher: Searcher
+    first_population: ClassVar[int]
     sample: Sample
 
-    @property
-    def method(self) -> str:
-        return self.searcher.method
+    def __init__(self, cover: ExactCover) -> None:
+        self.cover = cover
 
-    @property
-    def seconds(self) -> float:
-        return self.sample.seconds
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its tables are built again, which is quicker than sending them."""
+        return type(self), (self.cover,), {"sample": self.sample, "seconds": self.seconds}
+
+    @abstractmethod
+    def root(self) -> Nodes: ...
+
+    @abstractmethod
+    def generation(self, nodes: Nodes) -> Generation: ...
+
+    @abstractmethod
+    def walk(self, share: Share) -> Iterator[Ints]:
+        """Batches of [tiling, :] options padded with NONE, some empty, each a moment's work."""
+
+    @classmethod
+    def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
+        breaker = symmetry_breakers(problem.cover, problem.group)[0]
+        return cls(_arranged(problem, problem.cell_orders[0], breaker)).priced(0, problem.deadline)
+
+    def tuned(self, problem: CountingProblem, to_beat: float) -> Self:
+        """Tries other pieces to break the symmetry with, and then other orders of the cells."""
+        seconds = min(MAX_TUNING_SECONDS, TUNING_SHARE * self.seconds)
+        if seconds < 2 * MIN_TRIAL_SECONDS or self.seconds > HOPELESS_SECONDS:
+            return self
+        first, *others = distinct_orders(problem.cell_orders, problem.cover.adjacent)[:MAX_CELL_ORDERS]
+        breakers = symmetry_breakers(problem.cover, problem.group)[:MAX_BREAKERS]
+        trial = seconds / (len(breakers) + 1 + len(others))
+        if trial < MIN_TRIAL_SECONDS:
+            return self
+
+        covers = (_arranged(problem, first, breaker) for breaker in breakers)
+        best = min(self._trials(covers, trial, problem.deadline), key=attrgetter("seconds"), default=self)
+        covers = (_arranged(problem, order, best.cover.breaker) for order in others)
+        return min(chain([best], self._trials(covers, trial, problem.deadline)), key=attrgetter("seconds"))
+
+    def priced(self, seconds: float, deadline: Deadline) -> Self:
+        self.sample = sample_for(self, seconds, deadline)
+        self.seconds = self.sample.seconds
+        return self
 
     def tilings(self, part: int, parts: int) -> Iterator[Ints]:
-        return self.searcher.tilings(Share(part, parts, self._depth_to_deal(parts)))
+        return self.walk(Share(part, parts, self._depth_to_deal(parts)))
 
     def terms(self, part: int, parts: int) -> Iterator[int]:
-        """Numbers, each a moment's work, whose sum over all the parts is the count."""
-        extra = np.append(self.searcher.cover.weight - 1, 0)
+        extra = np.append(self.cover.weight - 1, 0)
         for batch in self.tilings(part, parts):
             yield len(batch) + int(extra.take(batch).sum())
 
     def fingerprint(self, parts: int) -> bytes:
-        """Differs if the parts would be other parts."""
-        cover = self.searcher.cover
-        settings = f"{self.method} {self._depth_to_deal(parts)}".encode()
-        return settings + cover.covered.tobytes() + cover.placement.tobytes()
+        settings = f"{self.name} {self._depth_to_deal(parts)}".encode()
+        return settings + self.cover.covered.tobytes() + self.cover.placement.tobytes()
+
+    @classmethod
+    def _trials(cls, covers: Iterable[ExactCover], seconds: float, deadline: Deadline) -> Iterator[Self]:
+        for cover in covers:
+            with suppress(NotApplicable):
+                yield cls(cover).priced(seconds, deadline)
 
     def _depth_to_deal(self, parts: int) -> int:
         widths = self.sample.widths
-        enough = min(NODES_A_SHARE * parts, max(widths))
+        enough = min(NODES_PER_SHARE * parts, max(widths))
         return max(1, next(depth for depth, width in enumerate(widths) if width >= enough))
 
 
-def sample(searcher: Searcher, population: int, clock: Clock, seed: int = 0) -> Sample:
+def _arranged(problem: CountingProblem, cell_order: Ints, breaker: int) -> ExactCover:
+    return break_symmetry(problem.cover.reordered(cell_order), problem.group, breaker)
+
+
+def sample(search: Search, population: int, deadline: Deadline, seed: int = 0) -> Sample:
     random = default_rng(seed)
-    nodes = searcher.root()
+    nodes = search.root()
     weights = np.ones(len(nodes))
     scale, tilings, seconds, spent = 1.0, 0.0, 0.0, 0.0
     widths = [1.0]
     while len(nodes):
-        clock.check()
-        if population == searcher.first_population and spent > PATIENCE and seconds > FOR_EVER:
+        deadline.check()
+        if population == search.first_population and spent > PATIENCE and seconds > FOR_EVER:
             break
-        born = searcher.generation(nodes)
+        born = search.generation(nodes)
         tilings += scale * float(weights[born.complete].sum())
         seconds += scale * born.seconds
-        spent += born.seconds + born.overhead + SECONDS_A_DEPTH
+        spent += born.seconds + born.overhead + SECONDS_PER_DEPTH
         count = len(born.children)
         widths.append(scale * count)
         kept = np.arange(count)
@@ -128,14 +165,14 @@ def sample(searcher: Searcher, population: int, clock: Clock, seed: int = 0) -> 
             kept = ((random.random() + np.arange(population)) * (count / population)).astype(np.intp)
             scale = min(HUGE, scale * count / population)
         nodes = born.children[kept]
-        weights = weights[born.parent[kept]] * searcher.cover.weight[born.option[kept]]
+        weights = weights[born.parent[kept]] * search.cover.weight[born.option[kept]]
     return Sample(tilings, seconds, tuple(widths), population, scale == 1, spent)
 
 
-def sample_for(searcher: Searcher, seconds: float, clock: Clock) -> Sample:
+def sample_for(search: Search, seconds: float, deadline: Deadline) -> Sample:
     """A sample about as large as `seconds` allow."""
-    found = sample(searcher, searcher.first_population, clock)
+    found = sample(search, search.first_population, deadline)
     while not found.exhaustive and found.population < MAX_POPULATION and seconds >= 2 * found.spent:
         population = int(found.population * min(30, seconds / found.spent))
-        found = sample(searcher, min(MAX_POPULATION, population), clock)
+        found = sample(search, min(MAX_POPULATION, population), deadline)
     return found

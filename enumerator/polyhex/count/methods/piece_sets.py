@@ -12,17 +12,18 @@ A tiling is a beginning and an ending that share their middle and no label.
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.jit import kernel, lowest_bit
-from enumerator.polyhex.count.methods import lanes
-from enumerator.polyhex.count.methods.boards import ONE, DoesNotFit, Words
-from enumerator.polyhex.count.methods.graph import FREE, Graph, graph_of
-from enumerator.polyhex.count.methods.lanes import LANES, bits_in, load, union
+from enumerator.polyhex.count.methods import simd
+from enumerator.polyhex.count.methods.boards import ONE, U64s
+from enumerator.polyhex.count.methods.graph import FREE, Graph, building_seconds, graph_of
+from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, Method, NotApplicable
+from enumerator.polyhex.count.methods.simd import LANES, bits_in, load, union
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Ints
 
@@ -32,9 +33,10 @@ MAX_LABELS = 64
 # One pass tests a path against this many others.
 BLOCK = 64 * LANES
 BATCH = 128 * BLOCK
-STEPS_A_BATCH = 20_000_000
+STEPS_PER_BATCH = 20_000_000
 CUTS_TRIED = 24
-SECONDS_A_MIDDLE, SECONDS_A_PATH, SECONDS_A_PASS = 1e-5, 1.5e-8, 8e-9
+WORTH_SECONDS = 1.0
+SECONDS_PER_MIDDLE, SECONDS_PER_PATH, SECONDS_PER_PASS = 1e-5, 1.5e-8, 8e-9
 
 
 class _Split(NamedTuple):
@@ -43,25 +45,33 @@ class _Split(NamedTuple):
     middles: Ints  # the costliest first, so that dealing them out makes even shares
 
 
-class Meeting:
-    method: ClassVar[str] = "meet"
+class MeetInTheMiddle(Method):
+    name, turn = "meet", 20
 
-    def __init__(self, cover: ExactCover, clock: Clock, most_seconds: float = math.inf) -> None:
-        """Raises DoesNotFit if the graph would take too much memory, or over `most_seconds` to build."""
+    def __init__(self, cover: ExactCover, deadline: Deadline, most_seconds: float = math.inf) -> None:
+        """Raises NotApplicable if the graph would take too much memory, or over `most_seconds` to build."""
         cover = cover.without_idle_kinds()
         if (cover.copies == 1).sum() > MAX_LABELS:
-            raise DoesNotFit(f"The meet method takes at most {MAX_LABELS} different pieces. Use another.")
+            raise NotApplicable(f"The meet method takes at most {MAX_LABELS} different pieces. Use another.")
         self._depth = cover.depth + 2
-        self._onward = graph_of(cover, most_seconds, clock, with_tail=False)
+        self._onward = graph_of(cover, most_seconds, deadline, with_tail=False)
         if self._onward.paths:
             self.seconds, self._cut, self._middles = _best_split(self._onward)
             self._backward = _reversed(self._onward, self._cut)
         else:
             self.seconds, self._cut, self._middles = 0.0, 0, np.empty(0, np.int32)
 
+    @classmethod
+    def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
+        if math.isfinite(to_beat) and (
+            problem.cover.use_all or not WORTH_SECONDS < to_beat < HOPELESS_SECONDS
+        ):
+            raise NotApplicable("Meeting in the middle would gain nothing.")
+        seconds = building_seconds(to_beat)
+        return cls(problem.cover.reordered(problem.cell_orders[0]), problem.deadline, seconds)
+
     def terms(self, part: int, parts: int) -> Iterator[int]:
-        """Numbers, each a moment's work, whose sum over all the parts is the count."""
-        last, table = len(self._onward.first) - 2, lanes.rows(MAX_LABELS + 1)
+        last, table = len(self._onward.first) - 2, simd.rows(MAX_LABELS + 1)
         for middle in self._middles[part::parts].tolist():
             for beginnings in _paths(self._backward, middle, 0, self._depth):
                 for endings in _paths(self._onward, middle, last, self._depth):
@@ -69,8 +79,7 @@ class Meeting:
                     yield _disjoint_pairs(fewer, more, table)
 
     def fingerprint(self, parts: int) -> bytes:
-        """Differs if the parts would be other parts."""
-        return f"{self.method} {self._cut}".encode() + self._middles.tobytes() + self._onward.label.tobytes()
+        return f"{self.name} {self._cut}".encode() + self._middles.tobytes() + self._onward.label.tobytes()
 
 
 def _sources(graph: Graph) -> Ints:
@@ -106,12 +115,16 @@ def _best_split(graph: Graph) -> _Split:
         arriving = [np.bincount(which, paths[sources[crossing]]) for paths in before]
         fewer, more = np.sort([arriving[1], after[1, middles]], axis=0)
         walked, passes = arriving[0] + after[0, middles], fewer * np.ceil(more / BLOCK)
-        costs = SECONDS_A_MIDDLE + SECONDS_A_PATH * walked * np.ceil(fewer / BATCH) + SECONDS_A_PASS * passes
+        costs = (
+            SECONDS_PER_MIDDLE
+            + SECONDS_PER_PATH * walked * np.ceil(fewer / BATCH)
+            + SECONDS_PER_PASS * passes
+        )
         splits.append(_Split(float(costs.sum()), cut, middles[np.argsort(-costs, kind="stable")]))
     return min(splits, key=lambda split: split.seconds)
 
 
-def _paths(graph: Graph, start: int, end: int, most_edges: int) -> Iterator[Words]:
+def _paths(graph: Graph, start: int, end: int, most_edges: int) -> Iterator[U64s]:
     """Batches of the labels of the paths that have no label twice. Each overwrites the last."""
     if start == end:
         yield np.zeros(1, np.uint64)
@@ -139,12 +152,12 @@ def _expected_paths(source: Ints, target: Ints, label: Ints, start: int, states:
 
 @kernel
 def _list_paths(
-    first: Ints, target: Ints, label: Ints, end: int, stack: Words, depth: int, found: Words
+    first: Ints, target: Ints, label: Ints, end: int, stack: U64s, depth: int, found: U64s
 ) -> tuple[int, int]:
     """Walk on for a while. Returns the depth to resume at (-1 at the end) and the paths found."""
     edge, stop, held = stack[depth, 0], stack[depth, 1], stack[depth, 2]
     count = 0
-    for _ in range(STEPS_A_BATCH):
+    for _ in range(STEPS_PER_BATCH):
         if count == len(found):
             break
         if edge == stop:
@@ -169,7 +182,7 @@ def _list_paths(
 
 
 @kernel
-def _disjoint_pairs(fewer: Words, more: Words, table: Words) -> int:
+def _disjoint_pairs(fewer: U64s, more: U64s, table: U64s) -> int:
     """A row of `table` has a bit for each path of a block that has that label. The last row stays empty."""
     pairs = 0
     for start in range(0, len(more), BLOCK):

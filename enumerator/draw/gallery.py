@@ -1,18 +1,23 @@
-"""The gallery: a Markdown page with a picture and the answer for each challenge."""
+"""The gallery: a Markdown page with a picture and the answer for each challenge.
+
+In a checkout, `python -m enumerator.draw.gallery` writes it from the stored answers.
+"""
 
 from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
+from pathlib import Path
 
 from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
 from enumerator.grid import column
 from enumerator.polyhex.booklet.answers import Answer, summary_of, summary_words
-from enumerator.polyhex.booklet.catalogue import SECTIONS, Entry
+from enumerator.polyhex.booklet.catalogue import FOLDER, SECTIONS, Entry
+from enumerator.polyhex.booklet.catalogue import entries as catalogue_entries
 
 PICTURES = "gallery"
 # Each row of pictures shares this many cells' width, and no picture is drawn narrower than the second.
 PAGE_CELLS, LEAST_CELLS = 64, 12
-PIXELS_A_CELL = 13
+PIXELS_PER_CELL = 13
 
 HEADING = """\
 # Gallery
@@ -29,6 +34,16 @@ they come from the full set, the minimum shown is proved, and only tilings that 
 def picture(entry: Entry, answer: Answer | None) -> str:
     """SVG of the tiling, or of the bare region."""
     return tiling_svg(answer.tiling, entry.name) if answer and answer.tiling else puzzle_svg(entry.puzzle)
+
+
+def write(entries: Sequence[Entry], answers: Mapping[str, Answer], docs: Path) -> None:
+    pictures = docs / PICTURES
+    pictures.mkdir(exist_ok=True)
+    for old in pictures.glob("*.svg"):
+        old.unlink()
+    for entry in entries:
+        (pictures / f"{entry.name}.svg").write_text(picture(entry, answers[entry.name]), encoding="utf-8")
+    (docs / "gallery.md").write_text(page(entries, answers), encoding="utf-8")
 
 
 def page(entries: Sequence[Entry], answers: Mapping[str, Answer]) -> str:
@@ -56,7 +71,7 @@ def _rows(entries: list[Entry]) -> list[list[Entry]]:
 
 def _row(entries: list[Entry], answers: Mapping[str, Answer]) -> str:
     cells = (
-        f'<td><img src="{PICTURES}/{entry.name}.svg" width="{PIXELS_A_CELL * _width(entry)}" alt="">'
+        f'<td><img src="{PICTURES}/{entry.name}.svg" width="{PIXELS_PER_CELL * _width(entry)}" alt="">'
         f"<br><b>{entry.name}</b><br>{escape(answers[entry.name].brief())}</td>\n"
         for entry in entries
     )
@@ -70,3 +85,8 @@ def _width(entry: Entry) -> int:
 
 def _anchor(title: str) -> str:
     return title.lower().replace(".", "").replace(" ", "-")
+
+
+if __name__ == "__main__":
+    listed = catalogue_entries()
+    write(listed, {entry.name: entry.answer for entry in listed if entry.answer}, FOLDER.parents[1] / "docs")

@@ -1,67 +1,74 @@
 """Estimates the tilings of a puzzle in which blind samples of the search meet few or none.
 
-It is the beam search with a lottery in place of the cut. A move's chance to stay grows with its score,
+It is importance resampling, guided by the beam's score. A move's chance to stay grows with its score,
 and its weight is divided by that chance. So the total is unbiased, however good or bad the scores are.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.deadline import Clock
-from enumerator.polyhex.count.methods.search import HUGE
+from enumerator.deadline import Deadline
 from enumerator.polyhex.find.beam import Beam
-from enumerator.polyhex.find.beam_kernels import Floats, States, Taste, play
-from enumerator.polyhex.find.heuristic import Tastes
-from enumerator.polyhex.find.obstacles import placement_obstacle, without_sealed_cells
-from enumerator.polyhex.model.placements import placements
+from enumerator.polyhex.find.beam_kernels import Floats, Scoring, States, play
+from enumerator.polyhex.find.heuristic import Heuristic
+from enumerator.polyhex.find.obstacles import placement_obstacle
+from enumerator.polyhex.model.placements import Placements
 from enumerator.polyhex.model.puzzle import Puzzle
 
 LESSONS, LEARNING_WIDTH = 20, 150
-MAX_WIDTH = 30_000
+MAX_WIDTH, MAX_WEIGHT = 30_000, 1e250
 # Found by trial: how far the pieces' bonuses are stretched, and what one that keeps apart gets on top.
-EXAGGERATION, SHY_BONUS = 1.5, 2.0
-LOG_ODDS_A_POINT = 0.85
-SECONDS_A_STATE, SECONDS_A_NODE = 1.5e-6, 2.5e-9
+EXAGGERATION, APART_BONUS = 1.5, 2.0
+LOG_ODDS_PER_POINT = 0.85
+SECONDS_PER_STATE, SECONDS_PER_NODE = 1.5e-6, 2.5e-9
 
 
-def guided_samples(
-    puzzle: Puzzle, most_pieces: int | None, least: int, effort: float, clock: Clock
+def resampled_counts(
+    puzzle: Puzzle, table: Placements, most_pieces: int | None, least: int, effort: float, deadline: Deadline
 ) -> list[float]:
     """At least `least` independent estimates of the tilings, in about `effort` seconds. Seeds are fixed."""
-    table = without_sealed_cells(placements(puzzle))
     if placement_obstacle(puzzle, table):
         return [0.0] * least
     beam, pieces = Beam(puzzle, table), most_pieces or len(puzzle.pieces)
-    tastes = Tastes(beam, seed=0)
+    heuristic = Heuristic(beam, seed=0)
     for _ in range(LESSONS):
-        tastes.learn(_sample(beam, tastes.draw(False), LEARNING_WIDTH, pieces, tastes.random, clock)[1])
+        heuristic.learn(
+            _sample(beam, heuristic.draw(False), LEARNING_WIDTH, pieces, heuristic.random, deadline)[1]
+        )
     depth = min(pieces, len(table.cells) / beam.orders.mean())
-    states = effort / depth / (SECONDS_A_STATE + SECONDS_A_NODE * len(beam.rules.nodes))
+    states = effort / depth / (SECONDS_PER_STATE + SECONDS_PER_NODE * len(beam.rules.nodes))
     width = int(min(MAX_WIDTH, beam.max_width, max(LEARNING_WIDTH, states / least)))
     # Where pieces may be left over, the awkward ones need not be laid at all.
     exaggeration = 1 if beam.surplus else EXAGGERATION
     found = []
     for _ in range(max(least, int(states / width))):
-        taste = tastes.draw(False)
-        taste = taste._replace(
-            bonus=exaggeration * taste.bonus + SHY_BONUS * table.apart, luck=0 * taste.luck
+        scoring = heuristic.draw(False)
+        scoring = scoring._replace(
+            bonus=exaggeration * scoring.bonus + APART_BONUS * table.apart, luck=0 * scoring.luck
         )
-        found.append(_sample(beam, taste, width, pieces, tastes.random, clock)[0])
+        found.append(_sample(beam, scoring, width, pieces, heuristic.random, deadline)[0])
     return found
 
 
 def _sample(
-    beam: Beam, taste: Taste, width: int, most_pieces: int, random: np.random.Generator, clock: Clock
+    beam: Beam,
+    scoring: Scoring,
+    width: int,
+    most_pieces: int,
+    random: np.random.Generator,
+    deadline: Deadline,
 ) -> tuple[float, Floats]:
-    """The estimate, and how long each kind waited, as in a sweep."""
+    """The estimate, and how long each kind waited."""
     states, weights, tilings = beam.start, np.ones(1), 0.0
     waiting = [np.ones(len(beam.orders))]
     for laid in range(most_pieces):
-        scores, parents, moves = beam.all_moves(states, taste, laid, most_pieces, clock)
+        scores, parents, moves = beam.all_moves(states, scoring, laid, most_pieces, deadline)
         if not len(scores):
             break
-        promise = weights[parents] * np.exp(np.maximum(LOG_ODDS_A_POINT * (scores - scores.max()), -50))
-        kept, chances = _lottery(promise / promise.max(), width, random)
+        promise = weights[parents] * np.exp(np.maximum(LOG_ODDS_PER_POINT * (scores - scores.max()), -50))
+        kept, chances = _systematic_resample(promise / promise.max(), width, random)
         parents, promise = parents[kept], promise[kept] / chances
         states, weights = States(states.boards[parents], states.stocks[parents]), weights[parents] / chances
         play(beam.rules, states, moves[kept])
@@ -69,20 +76,22 @@ def _sample(
         going = states.stocks @ beam.orders != beam.surplus
         tilings += float(weights[~going].sum())
         states, weights = States(states.boards[going], states.stocks[going]), weights[going]
-        if weights.max(initial=0) > HUGE:
-            return HUGE, np.mean(waiting, axis=0)
+        if weights.max(initial=0) > MAX_WEIGHT:
+            return math.inf, np.mean(waiting, axis=0)
     return tilings, np.mean(waiting, axis=0)
 
 
-def _lottery(promise: Floats, width: int, random: np.random.Generator) -> tuple[NDArray[np.intp], Floats]:
-    """About `width` winners, and the chance that each had."""
+def _systematic_resample(
+    promise: Floats, width: int, random: np.random.Generator
+) -> tuple[NDArray[np.intp], Floats]:
+    """About `width` survivors, and the chance that each had."""
     if len(promise) <= width:
         return np.arange(len(promise)), np.ones(len(promise))
     bar = promise.sum() / width
-    # Those above the bar are sure to win, which leaves more places for the rest.
+    # Those above the bar are sure to stay, which leaves more places for the rest.
     for _ in range(4):
         sure = promise > bar
         bar = promise[~sure].sum() / max(1, width - sure.sum())
     chances = np.minimum(1, promise / max(bar, 1e-300))
-    winners = np.flatnonzero(np.diff(np.floor(np.append(0, chances.cumsum()) + random.random())))
-    return winners, chances[winners]
+    kept = np.flatnonzero(np.diff(np.floor(np.append(0, chances.cumsum()) + random.random())))
+    return kept, chances[kept]

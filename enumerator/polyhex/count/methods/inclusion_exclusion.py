@@ -14,17 +14,20 @@ to exceed that, so it is exact; the leaves are then added as Python integers.
 import math
 import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from typing import ClassVar
+from typing import Self
 
 import numpy as np
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.jit import kernel
-from enumerator.polyhex.count.methods import lanes
-from enumerator.polyhex.count.methods.boards import Words
-from enumerator.polyhex.count.methods.graph import FREE, Graph, graph_of, trimmed
-from enumerator.polyhex.count.methods.lanes import LANE_BITS, LANES, add_masked, load, reduced, store
+from enumerator.polyhex.count.cell_order import distinct_orders
+from enumerator.polyhex.count.methods import simd
+from enumerator.polyhex.count.methods.boards import U64s
+from enumerator.polyhex.count.methods.graph import FREE, Graph, building_seconds, graph_of, trimmed
+from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, Method, NotApplicable
+from enumerator.polyhex.count.methods.simd import LANE_BITS, LANES, add_masked, load, reduced, store
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Ints
 
@@ -34,20 +37,21 @@ FIRST_MODULUS, LARGEST_OTHER_MODULUS = 1 << 64, 1 << 63
 # Subsets of outer labels differ in cost, so each share of the work gets at least 2**5 of them.
 SUBSET_BITS_A_SHARE = 5
 # A pass slows down as the counts that it must keep at hand outgrow the cache.
-SECONDS_AN_EDGE, SECONDS_AN_UNCACHED_EDGE, CACHED_STATES = 6e-9, 1.5e-8, 50_000
-SECONDS_A_LEAF = 1e-4
+SECONDS_PER_EDGE, SECONDS_PER_UNCACHED_EDGE, CACHED_STATES = 6e-9, 1.5e-8, 50_000
+SECONDS_PER_LEAF = 1e-4
 # Far more than rounding can take from a sum of positive floats with at most 2**26 terms.
 ROUNDING = 1.001
+TUNING_WORTH_SECONDS, MAX_TUNING_SECONDS = 10.0, 0.5
 
 
-class Frontier:
-    method: ClassVar[str] = "frontier"
+class InclusionExclusion(Method):
+    name, turn = "frontier", 30
 
-    def __init__(self, cover: ExactCover, clock: Clock, most_seconds: float = math.inf) -> None:
-        """Raises DoesNotFit if the graph would take too much memory, or over `most_seconds` to build."""
+    def __init__(self, cover: ExactCover, deadline: Deadline, most_seconds: float = math.inf) -> None:
+        """Raises NotApplicable if the graph would take too much memory, or over `most_seconds` to build."""
         cover = cover.without_idle_kinds()
         self._labels = int((cover.copies == 1).sum())
-        graph = graph_of(cover, most_seconds, clock)
+        graph = graph_of(cover, most_seconds, deadline)
         # The commonest labels are the outer ones, since dropping them trims the most.
         by_use = np.argsort(np.bincount(graph.label + 1, minlength=self._labels + 1)[1:], kind="stable")
         label = np.append(np.argsort(by_use), FREE).astype(np.int32)[graph.label]
@@ -55,8 +59,22 @@ class Frontier:
         self._inner = min(INNER, self._labels)
         self.seconds = self._predicted_seconds()
 
+    @classmethod
+    def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
+        seconds = building_seconds(to_beat)
+        return cls(problem.cover.reordered(problem.cell_orders[0]), problem.deadline, seconds)
+
+    def tuned(self, problem: CountingProblem, to_beat: float) -> Self:
+        best, cover = self, problem.cover
+        if TUNING_WORTH_SECONDS < self.seconds < HOPELESS_SECONDS:
+            for order in distinct_orders(problem.cell_orders, cover.adjacent)[1:5]:
+                with suppress(NotApplicable):
+                    seconds = min(MAX_TUNING_SECONDS, best.seconds / 200)
+                    other = type(self)(cover.reordered(order), problem.deadline, seconds)
+                    best = other if other.seconds < best.seconds else best
+        return best
+
     def terms(self, part: int, parts: int) -> Iterator[int]:
-        """Numbers, each a moment's work, whose sum over all the parts is the count."""
         bits = min(self._labels - self._inner, (parts - 1).bit_length() + SUBSET_BITS_A_SHARE * (parts > 1))
         subsets = np.argsort(np.bitwise_count(np.arange(1 << bits)), kind="stable")
         open_labels = self._labels - bits
@@ -65,8 +83,7 @@ class Frontier:
             yield from self._terms(self._without(self.graph, dropped), open_labels, (-1) ** len(dropped))
 
     def fingerprint(self, parts: int) -> bytes:
-        """Differs if the parts would be other parts."""
-        return f"{self.method} {INNER}".encode() + self.graph.label.tobytes()
+        return f"{self.name} {INNER}".encode() + self.graph.label.tobytes()
 
     def _terms(self, graph: Graph, open_labels: int, sign: int) -> Iterator[int]:
         if not graph.paths:
@@ -86,7 +103,7 @@ class Frontier:
         """How many paths have all the inner labels."""
         masks, signs = _subsets(self._inner, self._labels)
         # A state's count is needed only until the earliest state that leads to it has been done.
-        values, constants = lanes.rows(1 << graph.longest_edge.bit_length()), lanes.rows(2)
+        values, constants = simd.rows(1 << graph.longest_edge.bit_length()), simd.rows(2)
         constants[0] = 0
         answer, product = 0, 1
         for modulus in _moduli(_path_bound(graph)):
@@ -112,8 +129,8 @@ class Frontier:
         for dropped in range(outer + 1):
             graph = self._without(graph, labels[dropped - 1 : dropped] if dropped else [])
             moduli = math.ceil(math.log2(min(graph.paths, 1e300) + 2) / 63)
-            pace = SECONDS_AN_EDGE if graph.longest_edge < CACHED_STATES else SECONDS_AN_UNCACHED_EDGE
-            leaf = SECONDS_A_LEAF + len(graph.target) * (passes * moduli + 2) * pace
+            pace = SECONDS_PER_EDGE if graph.longest_edge < CACHED_STATES else SECONDS_PER_UNCACHED_EDGE
+            leaf = SECONDS_PER_LEAF + len(graph.target) * (passes * moduli + 2) * pace
             seconds += math.comb(outer, dropped) * leaf
         return seconds
 
@@ -140,10 +157,10 @@ def _moduli(bound: int) -> Iterator[int]:
 
 
 @cache
-def _subsets(inner: int, labels: int) -> tuple[list[Words], list[int]]:
+def _subsets(inner: int, labels: int) -> tuple[list[U64s], list[int]]:
     """For each pass, [label + 1, lane]: all ones if that lane's subset allows it; and each subset's sign."""
     dropped = np.arange(max(LANES, 1 << inner)).reshape(-1, LANES)
-    masks = [lanes.rows(labels + 1) for _ in dropped]
+    masks = [simd.rows(labels + 1) for _ in dropped]
     for mask, subsets in zip(masks, dropped, strict=True):
         mask[:] = ~np.uint64(0)
         mask[1 : inner + 1][subsets >> np.arange(inner)[:, None] & 1 == 1] = 0
@@ -151,9 +168,7 @@ def _subsets(inner: int, labels: int) -> tuple[list[Words], list[int]]:
 
 
 @kernel
-def _count_paths(
-    first: Ints, target: Ints, label: Ints, masks: Words, constants: Words, values: Words
-) -> None:
+def _count_paths(first: Ints, target: Ints, label: Ints, masks: U64s, constants: U64s, values: U64s) -> None:
     """Leave each lane's paths in `values[0]`. `values` is a ring; `constants` are 0 and the modulus."""
     last, ring = len(first) - 2, len(values) - 1
     zero, modulus, wraps = load(constants, 0), load(constants, 1), constants[1, 0] == 0

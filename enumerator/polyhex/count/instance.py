@@ -1,0 +1,78 @@
+"""The one way from a puzzle to what is counted, listed or estimated."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from enumerator.deadline import Deadline
+from enumerator.polyhex.count.cell_order import line_orders
+from enumerator.polyhex.count.methods.method import CountingProblem
+from enumerator.polyhex.count.planner import AUTO, Planner, check_method
+from enumerator.polyhex.count.symmetry import group_of
+from enumerator.polyhex.find.finding import Finder, Step
+from enumerator.polyhex.model.exact_cover import exact_cover_of, piece_limits
+from enumerator.polyhex.model.placements import NONE, area_mismatch, placements
+from enumerator.polyhex.model.puzzle import Puzzle
+
+# With `fewest`, a number of pieces that looks too small is tried first: by a search if that is this cheap,
+# or else by beams up to this wide, which take some seconds.
+CHEAP_SECONDS, MAX_BEAM_WIDTH = 1.0, 35_000
+MAX_EXHAUSTIVE_SECONDS = 1e6
+
+Result = TypeVar("Result")
+
+
+class Instance:
+    """A puzzle whose areas agree, with at most `most_pieces` pieces. Raises InputError and OutOfTime."""
+
+    def __init__(
+        self, puzzle: Puzzle, most_pieces: int | None, deadline: Deadline, method: str = AUTO
+    ) -> None:
+        self.puzzle, self.most_pieces, self.deadline, self.method = puzzle, most_pieces, deadline, method
+        self.table = placements(puzzle)
+        self.cover = exact_cover_of(self.table, most_pieces)
+        self.group = group_of(self.table)
+        cell_orders = line_orders(self.table.cells, self.table.adjacent)
+        self.problem = CountingProblem(self.cover, self.group, cell_orders, deadline)
+        self.planner = Planner(self.problem, method)
+
+    def search_steps(self) -> Iterator[Step]:
+        """An exhaustive search for one tiling, a moment at a time. No steps if it could never end."""
+        search = self.planner.search
+        if search.seconds > MAX_EXHAUSTIVE_SECONDS:
+            return
+        for batch in search.tilings(0, 1):
+            self.deadline.check()
+            yield search.cover.placement[batch[0][batch[0] != NONE]].tolist() if len(batch) else None
+        yield []
+
+    def is_ruled_out(self) -> bool:
+        """Whether a short, repeatable effort proves that there is no tiling."""
+        search = self.planner.search
+        if search.sample.tilings:
+            return False
+        if search.seconds < CHEAP_SECONDS:
+            return next(step for step in self.search_steps() if step is not None) == []
+        finder = Finder(self.puzzle, self.table, seed=0, deadline=self.deadline)
+        return finder.settle(self.most_pieces, self.search_steps(), MAX_BEAM_WIDTH) == []
+
+
+def first_with_tilings(
+    puzzle: Puzzle,
+    method: str,
+    deadline: Deadline,
+    work: Callable[[Instance], Result],
+    has_tilings: Callable[[Result], object],
+) -> Result | None:
+    """What `work` makes of the puzzle, or None if the areas differ.
+
+    With `fewest`, it is given ever more pieces until its result has tilings, or there are no more.
+    """
+    check_method(method)
+    limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
+    for most_pieces in limits:
+        instance, is_last = Instance(puzzle, most_pieces, deadline, method), most_pieces == limits[-1]
+        if is_last or not instance.is_ruled_out():
+            result = work(instance)
+            if is_last or has_tilings(result):
+                return result
+    return None
