@@ -78,7 +78,7 @@ class PolyhexPuzzle:
 
         Raises TimeoutError if `time_limit` seconds pass before either is known.
         """
-        from enumerator.polyhex.find.finding import find_tiling
+        from enumerator.polyhex.solve import find_tiling
 
         finding = find_tiling(self._puzzle, float("inf") if time_limit is None else time_limit, seed)
         if finding.status == "timeout":

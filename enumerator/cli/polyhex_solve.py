@@ -12,8 +12,8 @@ from enumerator.errors import InputError
 from enumerator.jsontype import Json
 
 if TYPE_CHECKING:
-    from enumerator.polyhex.find.finding import Finding
     from enumerator.polyhex.model.puzzle import Puzzle
+    from enumerator.polyhex.solve import Finding
 
 app = typer.Typer()
 
@@ -33,8 +33,8 @@ def solve(
     Exits with 1 if the time runs out first, since that is no answer.
     """
     from enumerator.draw.polyhex_svg import tiling_svg
-    from enumerator.polyhex.find.finding import find_tiling
     from enumerator.polyhex.load import load_puzzle
+    from enumerator.polyhex.solve import find_tiling
 
     loaded = load_puzzle(puzzle)
     if svg:

@@ -10,9 +10,9 @@ from enumerator.draw.polyhex_layout import colours
 from enumerator.jsontype import Json
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.polyhex.files.writer import puzzle_text
-from enumerator.polyhex.find.finding import find_tiling
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.solve import find_tiling
 from enumerator.web.limits import Body, Capacity, ShortText
 from enumerator.web.shapes import piece_json
 

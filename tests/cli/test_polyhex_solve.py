@@ -64,9 +64,9 @@ def test_ctrl_c_stops_a_search(file_of):
     announcing = """
 import signal
 from enumerator.cli.main import main
-from enumerator.polyhex.find.heuristic import Tastes
+from enumerator.polyhex.find.heuristic import Heuristic
 signal.signal(signal.SIGINT, signal.default_int_handler)
-Tastes.learn = lambda *_: print("searching", flush=True)
+Heuristic.learn = lambda *_: print("searching", flush=True)
 main()
 """
     command = [sys.executable, "-c", announcing, "polyhex", "solve", file_of(ENDLESS)]

@@ -59,15 +59,16 @@ def make_job(name):
 
         return NineHexJob(parse_reading(cover=QUICK_COVER))
     if name == "polyhex":
-        from enumerator.deadline import Clock
-        from enumerator.polyhex.count.counting import problems, shard_specs
+        from enumerator.deadline import Deadline
+        from enumerator.polyhex.count.counting import shard_specs
+        from enumerator.polyhex.count.instance import Instance
         from enumerator.polyhex.count.jobs import ListJob
         from enumerator.polyhex.count.listing import listing_of
         from enumerator.polyhex.files.puzzle_file import parse_puzzle
 
         puzzle = parse_puzzle(TETRAHEXES)
-        listing = listing_of(next(problems(puzzle, "bitboard", Clock())))
-        return ListJob(puzzle, shard_specs([listing.search], 6), Clock(), listing, None)
+        listing = listing_of(Instance(puzzle, None, Deadline(), "bitboard"))
+        return ListJob(puzzle, shard_specs([listing.search], 6), Deadline(), listing, None)
     return Squares()
 
 

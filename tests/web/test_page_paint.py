@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from enumerator.polyhex.find.finding import Finding
+from enumerator.polyhex.solve import Finding
 from enumerator.web import painting
 from tests.web.conftest import on_screen
 

@@ -8,9 +8,9 @@ import pytest
 from enumerator.api.ninehex import open_tablebase
 from enumerator.games.match import GAMES, Match
 from enumerator.polyhex.files.puzzle_file import parse_puzzle
-from enumerator.polyhex.find.finding import Finding
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.puzzle import Placed
+from enumerator.polyhex.solve import Finding
 from enumerator.web import painting
 from tests.web.conftest import client_for
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import islice
 
 from enumerator.deadline import Deadline
@@ -53,10 +52,3 @@ class Finder:
                         return step
             width = min(width * 8 // 5, LAST_WIDTH)
         return None
-
-
-def __getattr__(name: str) -> object:
-    """Until their users import `find_tiling` and `Finding` from polyhex.solve."""
-    if name in ("find_tiling", "Finding"):
-        return getattr(import_module("enumerator.polyhex.solve"), name)
-    raise AttributeError(name)
