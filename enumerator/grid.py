@@ -4,6 +4,7 @@ Cells have axial coordinates (q, r): east is (1, 0) and south-east is (0, 1).
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 Cell = tuple[int, int]
@@ -54,6 +55,21 @@ def orientations(cells: Iterable[Cell], flip: bool = True) -> list[Shape]:
 def canonical(cells: Iterable[Cell], flip: bool = True) -> Shape:
     """One shape for all that are congruent to the cells."""
     return orientations(cells, flip)[0]
+
+
+@cache
+def polyhexes(order: int) -> tuple[Shape, ...]:
+    """The canonical shapes of `order` cells, sorted."""
+    if order == 1:
+        return (((0, 0),),)
+    grown = {
+        normal((*shape, cell))
+        for shape in polyhexes(order - 1)
+        for member in shape
+        for cell in neighbours(member)
+        if cell not in shape
+    }
+    return tuple(sorted({canonical(shape) for shape in grown}))
 
 
 def self_maps(cells: Iterable[Cell], flip: bool = True) -> dict[Symmetry, dict[Cell, Cell]]:

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 from enumerator.errors import InputError
 from enumerator.grid import Cell
 from enumerator.honeycomb import GAPS, PictureError, marks_of_picture
-from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.model.pieces import MAX_ORDER, piece_named, pieces_of_order, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Piece, Puzzle, Zone
@@ -17,7 +16,6 @@ from enumerator.polyhex.model.regions import Region, check_size, shape_named, si
 from enumerator.textfile import parse_toml, read_text
 
 MAX_PIECES = 5_000
-puzzle_text = identity
 
 PIECE_KEYS = ("set", "orders", "pieces")
 REGION_KEYS = ("cells", "shape", "picture")

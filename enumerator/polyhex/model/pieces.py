@@ -1,4 +1,4 @@
-"""The polyhexes of orders 1 to 6, grown cell by cell, and their names.
+"""The polyhexes of orders 1 to 6, and their names.
 
 Orders 1 to 5 carry the letters of David Goodger's Polyform Puzzler. Hexahexes are hex01 to hex82, in
 the order of their canonical shapes. Where pieces may not flip, the mirror image of J4 is J4m.
@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from enumerator.errors import InputError
-from enumerator.grid import Shape, Symmetry, canonical, neighbours, normal
+from enumerator.grid import Shape, Symmetry, canonical, normal, polyhexes
 from enumerator.polyhex.model.puzzle import Piece
 
 MAX_ORDER = 6
@@ -63,21 +63,6 @@ NICKNAMES = {
     "propeller": "Y4",
     "holed": "hex71",
 }
-
-
-@cache
-def polyhexes(order: int) -> tuple[Shape, ...]:
-    """The canonical shapes of `order` cells, sorted."""
-    if order == 1:
-        return (((0, 0),),)
-    grown = {
-        normal((*shape, cell))
-        for shape in polyhexes(order - 1)
-        for member in shape
-        for cell in neighbours(member)
-        if cell not in shape
-    }
-    return tuple(sorted({canonical(shape) for shape in grown}))
 
 
 @cache
