@@ -1,17 +1,18 @@
-"""Tells a person on stderr how far a run has come, and how long the rest should take."""
+"""Logs how far a run has come, and how long the rest should take."""
 
-import sys
+import logging
 import time
+
+log = logging.getLogger("enumerator")
 
 # Work that is over sooner than this passes in silence.
 _QUIET_SECONDS = 1.0
 _WARM_UP_SECONDS = 20.0
-_LOG_INTERVAL_SECONDS = 10.0
-_TERMINAL_INTERVAL_SECONDS = 0.2
+_INTERVAL_SECONDS = 10.0
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    log.info(message)
 
 
 def describe_seconds(seconds: float) -> str:
@@ -22,16 +23,19 @@ def describe_seconds(seconds: float) -> str:
 
 
 class Progress:
-    """Redraws one line on a terminal; elsewhere, adds a line now and then."""
+    """Logs a line for each shard: now and then at INFO, and otherwise at DEBUG.
+
+    Each record's `shards` is (done, total), or None once the shards have stopped.
+    """
 
     def __init__(self, done: int, total: int, at_a_time: int) -> None:
         self._done, self._total, self._at_a_time = done, total, at_a_time
         self._began = time.monotonic()
         self._first_round_ends = done + at_a_time
         self._paced_from = (done, self._began)
-        self._next_showing = self._began + _QUIET_SECONDS
-        self._on_terminal = sys.stderr.isatty()
-        self._shown = False
+        self._next_info = self._began + _QUIET_SECONDS
+        self._has_informed = False
+        self._log(logging.DEBUG, "")
 
     def advance(self) -> None:
         self._done += 1
@@ -39,28 +43,25 @@ class Progress:
         elapsed, is_last = now - self._began, self._done == self._total
         if self._done == self._first_round_ends and elapsed < _WARM_UP_SECONDS:
             # The workers' imports and compiling would swamp the pace of short shards.
-            self._paced_from = (self._done, now)
-            self._next_showing = now + (0 if self._on_terminal else _QUIET_SECONDS)
+            self._paced_from, self._next_info = (self._done, now), now + _QUIET_SECONDS
         left = self._seconds_left(now)
-        is_news = self._on_terminal or left is not None or is_last or elapsed > _LOG_INTERVAL_SECONDS
-        if (is_news and now >= self._next_showing and elapsed >= _QUIET_SECONDS) or (is_last and self._shown):
-            line = f"Shards: {self._done:,} of {self._total:,} done in {describe_seconds(elapsed)}"
-            self._show(f"{line}, about {describe_seconds(left)} left" if left else line, now)
+        is_news = left is not None or is_last or elapsed > _INTERVAL_SECONDS
+        level = logging.DEBUG
+        if (is_news and now >= self._next_info) or (is_last and self._has_informed):
+            level, self._has_informed, self._next_info = logging.INFO, True, now + _INTERVAL_SECONDS
+        rest = f", about {describe_seconds(left)} left" if left else ""
+        self._log(level, f" in {describe_seconds(elapsed)}{rest}")
+
+    def close(self) -> None:
+        log.debug("The shards have stopped.", extra={"shards": None})
 
     def _seconds_left(self, now: float) -> float | None:
         """Unknown until there has been a shard for each worker."""
         done_then, then = self._paced_from
-        if self._done - done_then < self._at_a_time:
+        if self._done - done_then < max(self._at_a_time, 1):
             return None
         return (now - then) * (self._total - self._done) / (self._done - done_then)
 
-    def _show(self, line: str, now: float) -> None:
-        print(f"\r{line}\033[K" if self._on_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
-        self._shown = True
-        self._next_showing = now + (
-            _TERMINAL_INTERVAL_SECONDS if self._on_terminal else _LOG_INTERVAL_SECONDS
-        )
-
-    def close(self) -> None:
-        if self._shown and self._on_terminal:
-            tell("")
+    def _log(self, level: int, times: str) -> None:
+        line = f"Shards: {self._done:,} of {self._total:,} done{times}"
+        log.log(level, line, extra={"shards": (self._done, self._total)})
