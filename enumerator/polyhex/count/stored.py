@@ -1,11 +1,4 @@
-"""How listed tilings are stored, and how they are read back. Imports neither Ray nor Numba.
-
-tilings      a row for each distinct tiling, left in the shards' files
-  A3, I4...  a column for each piece: its placement, or null if the piece is left out. The second
-             copy of I4 is I4_2.
-  family     how many tilings the row stands for, itself and its images
-placements   a row for each way to lay a piece: placement, piece, and cells as a list of [q, r]
-"""
+"""Stores listed tilings as docs/counting.md describes, and reads them. Imports neither Ray nor Numba."""
 
 import hashlib
 import json

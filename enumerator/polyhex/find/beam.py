@@ -22,11 +22,9 @@ from enumerator.polyhex.find.beam_kernels import (
     list_moves,
     play,
 )
-from enumerator.polyhex.find.growth import growth, placement_numbers
+from enumerator.polyhex.find.growth import growth
 from enumerator.polyhex.find.obstacles import fillable
-from enumerator.polyhex.model.pieces import MAX_ORDER
 from enumerator.polyhex.model.placements import NONE, Flags, Ints, Placements
-from enumerator.polyhex.model.puzzle import Puzzle
 
 # Pieces that fit in very few places go first, while the ways to lay them all number at most this.
 MAX_OPENINGS = 32
@@ -45,18 +43,18 @@ class Outcome(NamedTuple):
 
 
 class Beam:
-    def __init__(self, puzzle: Puzzle, table: Placements) -> None:
+    def __init__(self, puzzle: object, table: Placements) -> None:
         self.table, self.usable = table, fillable(table)
         self.orders = np.array([piece.order for piece in table.kinds])
-        self.joined = _joined(puzzle, table)
+        self.joined = _joined(table)
         self.rules = _rules(table, self.orders)
         self.start = States(_empty_board(table, self.joined)[None], table.copies.astype(np.int16)[None])
-        self.scarce = _scarce_kinds(table, self.usable) if puzzle.use == "all" else []
+        self.scarce = _scarce_kinds(table, self.usable)
         # What the pieces that a tiling leaves out add up to.
         self.surplus = int(table.copies @ self.orders) - len(table.cells)
         self.max_width = min(
             MAX_LEVEL_BYTES // (len(table.cells) + 2 * len(table.kinds) + 100),
-            MAX_HISTORY_MOVES // min(len(puzzle.pieces), len(table.cells)),
+            MAX_HISTORY_MOVES // min(int(table.copies.sum()), len(table.cells)),
         )
 
     def search(self, scoring: Scoring, width: int, most_pieces: int | None, deadline: Deadline) -> Outcome:
@@ -110,16 +108,21 @@ class Beam:
         return parents.astype(np.int32), placements[chosen].astype(np.int32)
 
     def _affordable(self, states: States, most_pieces: int | None, laid: int) -> Flags:
-        """[state, order - 1]: False where that order leaves more cells than the other pieces can cover."""
+        """[state, kind]: False where one more would leave the wrong number of cells for the other pieces."""
+        allowed, required = states.stocks > 0, self.table.required
+        if required.any() and not required.all():
+            # Only the others can be left over.
+            spare = states.stocks @ (self.orders * ~required) - self.surplus
+            allowed &= required | (self.orders <= spare[:, None])
         if most_pieces is None:
-            return np.ones((len(states.stocks), MAX_ORDER), np.bool_)
-        pieces, sizes = most_pieces - laid, np.arange(1, MAX_ORDER + 1)
+            return allowed
+        pieces, sizes = most_pieces - laid, np.arange(1, self.orders.max() + 1)
         stock = states.stocks @ (self.orders[:, None] == sizes).astype(np.int64)
         # The largest pieces cover the most: each size adds a cell for every piece at least so large.
         at_least = stock[:, ::-1].cumsum(axis=1)
         reach = np.minimum(at_least, pieces).sum(axis=1), np.minimum(at_least, pieces - 1).sum(axis=1)
         empty = stock @ sizes - self.surplus
-        allowed: Flags = (reach[0] >= empty)[:, None] & (sizes >= (empty - reach[1])[:, None])
+        allowed &= (reach[0] >= empty)[:, None] & (self.orders >= (empty - reach[1])[:, None])
         return allowed
 
     def _best_moves(
@@ -150,22 +153,21 @@ def _tapered(width: int, empty: int) -> int:
     return max(MIN_WIDTH, int(width * min(1, ENDGAME_CELLS / empty) ** 2))
 
 
-def _joined(puzzle: Puzzle, table: Placements) -> Ints:
+def _joined(table: Placements) -> Ints:
     """[cell, direction]: the neighbour, or NONE at the edge of the region or of a zone."""
-    zone_of = {cell: index for index, zone in enumerate(puzzle.zones) for cell in zone.cells}
-    zones = np.array([zone_of.get(cell, NONE) for cell in table.cells])
-    return np.where(zones[table.adjacent] == zones[:, None], table.adjacent, NONE)
+    return np.where(table.zone[table.adjacent] == table.zone[:, None], table.adjacent, NONE)
 
 
 def _rules(table: Placements, orders: Ints) -> Rules:
-    tree = growth(int(orders.max()))
-    numbers = placement_numbers(table, tree)
-    shape_kind = np.append(table.kind, np.int32(NONE))[numbers.max(axis=0)]
+    nodes = growth(tuple(shape for _, shape in table.shapes))
+    numbers = np.full((len(table.cells), len(table.shapes)), NONE, np.int32)
+    numbers[table.covered[:, 0], table.shape] = np.arange(len(table), dtype=np.int32)
+    shape_kind = np.array([*(kind for kind, _ in table.shapes), NONE], np.int32)
     beside = np.full((len(table.cells), 8), len(table.cells), np.int32)
     beside[:, :6] = np.where(table.adjacent == NONE, len(table.cells), table.adjacent)
-    monohex = int(orders.argmin()) if orders.min() == 1 else NONE
+    monohexes = np.flatnonzero(orders == 1)
     covered = np.ascontiguousarray(table.covered)
-    return Rules(tree.nodes, numbers, shape_kind, beside.ravel(), table.kind, covered, table.apart, monohex)
+    return Rules(nodes, numbers, shape_kind, beside.ravel(), table.kind, covered, table.apart, monohexes)
 
 
 def _empty_board(table: Placements, joined: Ints) -> Bytes:
@@ -177,7 +179,7 @@ def _empty_board(table: Placements, joined: Ints) -> Bytes:
 
 def _scarce_kinds(table: Placements, usable: Flags) -> list[int]:
     counts = np.bincount(table.kind[usable], minlength=len(table.kinds)).clip(1)
-    kinds = np.argsort(counts, kind="stable")
+    kinds = np.flatnonzero(table.required)[np.argsort(counts[table.required], kind="stable")]
     return [int(kind) for kind in kinds[np.cumsum(np.log(counts[kinds])) <= np.log(MAX_OPENINGS)]]
 
 

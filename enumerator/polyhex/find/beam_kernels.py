@@ -28,12 +28,12 @@ Floats = NDArray[np.float64]
 class Rules(NamedTuple):
     nodes: Ints  # the growth tree
     numbers: Ints  # [cell, shape]: the placement
-    shape_kind: Ints  # [shape]: the kind, or NONE
+    shape_kind: Ints  # [shape]: the kind; and NONE, for a node that is no piece
     beside: Ints  # [8 * cell + direction]: the neighbour, or the board's last byte
     kind: Ints  # [placement]
     covered: Ints  # [placement, slot]
     apart: Flags  # [kind]
-    monohex: int  # its kind, or NONE
+    monohexes: NDArray[np.intp]  # the kinds of one cell
 
 
 class Scoring(NamedTuple):
@@ -69,18 +69,20 @@ def list_moves(
 ) -> tuple[int, int]:
     """Add the moves that score above `floor`, state by state while there is room.
 
-    `allowed[state, slot]` tells whether a piece that ends at that slot may be placed.
+    `allowed[state, kind]` tells whether one may be placed.
     Returns the first state not reached, and the new count of moves.
     """
-    nodes, numbers, shape_kind, beside, _, _, apart, monohex = rules
+    nodes, numbers, shape_kind, beside, _, covered, apart, monohexes = rules
     bonus, worth, rank, delay, luck = scoring
     boards, stocks = states
     scores, parents, placements = moves
-    path = np.zeros(allowed.shape[1], np.int64)
+    path = np.zeros(covered.shape[1], np.int64)
     for state in range(start, stop):
         if count + len(nodes) > len(scores):
             return state, count
-        spare = 1 if monohex != NONE and stocks[state, monohex] > 0 else 0
+        spare = 0
+        for monohex in monohexes:
+            spare |= stocks[state, monohex] > 0
         base, least = 0.0, 1 << 62
         for cell in range(len(rank)):
             byte = boards[state, cell]
@@ -102,7 +104,7 @@ def list_moves(
                     continue
                 path[slot] = beside[8 * path[step >> 3] + (step & 7)]
             kind = shape_kind[nodes[node, SHAPE]]
-            if kind == NONE or stocks[state, kind] == 0 or not allowed[state, slot]:
+            if kind == NONE or not allowed[state, kind]:
                 continue
             shade = UNSHADED if apart[kind] else 0
             score, common = base + bonus[kind], shade

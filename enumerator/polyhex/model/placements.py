@@ -1,14 +1,15 @@
 """Every way to lay one piece of a puzzle in its region, as arrays. This is all that a solver sees."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.grid import DIRECTIONS, Cell, Shape, neighbours, orientations, parts, self_maps
+from enumerator.grid import DIRECTIONS, Cell, Shape, orientations, parts, self_maps
 from enumerator.polyhex.model.puzzle import Piece, Placed, Puzzle
 
 Ints = NDArray[np.int32]
@@ -31,6 +32,8 @@ class Placements:
     required: Flags  # [kind]: a tiling uses every copy
     unlimited: Flags  # [kind]: it has more copies than a tiling could run out of
     apart: Flags  # [kind]: two placements of such kinds may not touch
+    shapes: tuple[tuple[int, Shape], ...]  # each kind in each of its orientations
+    shape: Ints  # [placement], ascending
     kind: Ints  # [placement], ascending
     covered: Ints  # [placement, largest order]: its cells, ascending, then NONE
 
@@ -49,45 +52,39 @@ class Placements:
 
 
 def placements(puzzle: Puzzle) -> Placements:
-    cells = tuple(sorted(puzzle.region))
-    number = {cell: index for index, cell in enumerate(cells)}
-    adjacent = np.array(
-        [[number.get(other, NONE) for other in neighbours(cell)] for cell in cells], np.int32
-    ).reshape(-1, len(DIRECTIONS))
-    copies = Counter(puzzle.pieces)
-    kinds = tuple(copies)
-    apart = np.array([piece.order in puzzle.apart for piece in kinds], np.bool_)
-    kind, covered = _fitting(kinds, puzzle.flip, number)
-    at_edge = np.append((adjacent == NONE).any(axis=1), False)
-    allowed = ~(apart[kind] & at_edge[covered].any(axis=1))
-    if puzzle.zones:
-        allowed &= _within_zones(puzzle, cells, kinds, kind, covered)
+    cells, copies = tuple(sorted(puzzle.region)), Counter(puzzle.pieces)
     zone_of = {cell: index for index, zone in enumerate(puzzle.zones) for cell in zone.cells}
-    # A set, because a straight row of cells has reflections that move nothing.
-    images = {tuple(number[image[cell]] for cell in cells) for image in symmetries(puzzle)}
+    zone = np.array([zone_of.get(cell, NONE) for cell in cells], np.int32)
+    adjacent = np.ascontiguousarray(_reached(cells, DIRECTIONS).T)
+    apart = np.array([piece.order in puzzle.apart for piece in copies], np.bool_)
+    shapes = tuple(
+        (kind, shape)
+        for kind, piece in enumerate(copies)
+        for shape in _orientations(piece.cells, puzzle.flip)
+    )
+    shape, covered = _fitting([shape for _, shape in shapes], cells)
+    kind = np.array([kind for kind, _ in shapes], np.int32)[shape]
+    allowed = ~(apart[kind] & np.append((adjacent == NONE).any(axis=1), False)[covered].any(axis=1))
+    if puzzle.zones:
+        # [kind, zone]: a piece lies in a zone that names it, or outside them all if none does.
+        named = np.array([[piece.name in each.pieces for each in puzzle.zones] for piece in copies])
+        welcome, home = np.column_stack([named, ~named.any(axis=1)]), zone[covered[:, 0]]
+        allowed &= welcome[kind, home] & ((zone[covered] == home[:, None]) | (covered == NONE)).all(axis=1)
     return Placements(
         cells=cells,
         adjacent=adjacent,
-        zone=np.array([zone_of.get(cell, NONE) for cell in cells], np.int32),
-        symmetries=np.array(sorted(images), np.int32),
-        kinds=kinds,
+        zone=zone,
+        symmetries=_symmetries(puzzle, cells),
+        kinds=tuple(copies),
         copies=np.array(list(copies.values()), np.int32),
-        required=np.full(len(kinds), puzzle.use == "all"),
-        unlimited=np.zeros(len(kinds), np.bool_),
+        required=np.full(len(copies), puzzle.use == "all"),
+        unlimited=np.zeros(len(copies), np.bool_),
         apart=apart,
+        shapes=shapes,
+        shape=shape[allowed],
         kind=kind[allowed],
         covered=covered[allowed],
     )
-
-
-def symmetries(puzzle: Puzzle) -> list[dict[Cell, Cell]]:
-    """Where each symmetry of the region and its zones sends each cell."""
-    zones = {(zone.cells & puzzle.region, zone.pieces) for zone in puzzle.zones}
-    return [
-        image
-        for image in self_maps(puzzle.region, puzzle.flip).values()
-        if zones == {(frozenset(image[cell] for cell in cells), pieces) for cells, pieces in zones}
-    ]
 
 
 def area_mismatch(puzzle: Puzzle) -> str | None:
@@ -114,33 +111,33 @@ def _orientations(cells: Shape, flip: bool) -> list[Shape]:
     return orientations(cells, flip)
 
 
-def _fitting(kinds: tuple[Piece, ...], flip: bool, number: dict[Cell, int]) -> tuple[Ints, Ints]:
-    """Each orientation of each kind, with its first cell on each cell of the region where it fits."""
-    shapes = [(kind, shape) for kind, piece in enumerate(kinds) for shape in _orientations(piece.cells, flip)]
-    width = max((piece.order for piece in kinds), default=1)
+def _symmetries(puzzle: Puzzle, cells: Shape) -> Ints:
+    number = {cell: index for index, cell in enumerate(cells)}
+    zones = {(zone.cells & puzzle.region, zone.pieces) for zone in puzzle.zones}
+    # A set, because a straight row of cells has reflections that move nothing.
+    images = {
+        tuple(number[image[cell]] for cell in cells)
+        for image in self_maps(cells, puzzle.flip).values()
+        if zones == {(frozenset(map(image.get, zone)), pieces) for zone, pieces in zones}
+    }
+    return np.array(sorted(images), np.int32)
+
+
+def _fitting(shapes: Sequence[Shape], cells: Shape) -> tuple[Ints, Ints]:
+    """Each shape's number and cells, with its first cell on each cell of the region where it fits."""
     steps: dict[Cell, int] = {}
-    rows = [[steps.setdefault(cell, len(steps)) for cell in shape] for _, shape in shapes]
-    padded = np.array([row + [NONE] * (width - len(row)) for row in rows], np.int32).reshape(-1, width)
-    # Looked up by dictionary, since parts of a region may lie any distance apart.
-    reached = np.full((len(steps) + 1, len(number)), NONE, np.int32)
-    for (dq, dr), step in steps.items():
-        reached[step] = [number.get((q + dq, r + dr), NONE) for q, r in number]
+    rows = [[steps.setdefault(cell, len(steps)) for cell in shape] for shape in shapes]
+    padded = np.array(list(zip_longest(*rows, fillvalue=NONE)), np.int32).T
+    reached = np.vstack([_reached(cells, list(steps)), np.full(len(cells), NONE, np.int32)])
     inside = reached != NONE
     inside[NONE] = True
     shape, first = np.nonzero(inside[padded].all(axis=1))
-    return np.array([kind for kind, _ in shapes], np.int32)[shape], reached[padded[shape], first[:, None]]
+    return shape.astype(np.int32), reached[np.ascontiguousarray(padded[shape]), first[:, None]]
 
 
-def _within_zones(
-    puzzle: Puzzle, cells: tuple[Cell, ...], kinds: tuple[Piece, ...], kind: Ints, covered: Ints
-) -> Flags:
-    """A piece keeps out of the zones that do not name it, and inside one of those that do, if any."""
-    trespasses, has_zone, at_home = np.zeros((3, len(kind)), np.bool_)
-    for zone in puzzle.zones:
-        named = np.array([piece.name in zone.pieces for piece in kinds], np.bool_)[kind]
-        in_zone = np.array([*(cell in zone.cells for cell in cells), False])[covered]
-        trespasses |= ~named & in_zone.any(axis=1)
-        has_zone |= named
-        at_home |= named & (in_zone | (covered == NONE)).all(axis=1)
-    allowed: Flags = ~trespasses & (at_home | ~has_zone)
-    return allowed
+def _reached(cells: Shape, steps: Sequence[Cell]) -> Ints:
+    """[step, cell]: the cell that the step leads to, or NONE. The cells are sorted, and may lie far apart."""
+    keys, moves = (np.array(pairs, np.int64) @ [1 << 32, 1] for pairs in (cells, steps))
+    wanted = keys + moves[:, None]
+    number = np.searchsorted(keys[:-1], wanted)
+    return np.where(keys[number] == wanted, number, NONE).astype(np.int32)

@@ -37,7 +37,7 @@ def ring(outer_side: int, hole_side: int) -> Region:
     """A hexagon without the smaller hexagon at its centre, which is the cell (0, 0)."""
     if hole_side >= outer_side:
         raise InputError("A ring's hole must be smaller than its outside, as in 'ring 8 3'.")
-    check_size(_hexagon_area(outer_side) - _hexagon_area(hole_side))
+    check_size(3 * (outer_side - hole_side) * (outer_side + hole_side - 1) + (hole_side == 0))
     return frozenset(cell for radius in range(hole_side, outer_side) for cell in _cells_at_distance(radius))
 
 
@@ -80,10 +80,6 @@ def side_by_side(regions: Iterable[Region]) -> list[Region]:
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise InputError(f"The region has more cells than the limit of {MAX_CELLS:,}.")
-
-
-def _hexagon_area(side: int) -> int:
-    return 3 * side * (side - 1) + 1 if side else 0
 
 
 def _cells_at_distance(radius: int) -> Iterable[Cell]:
