@@ -24,12 +24,12 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Show a shortest solution, board by board."""
-    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_reports import solution_text
     from enumerator.draw.ninehex_svg import animation_svg, solution_svg
     from enumerator.ninehex.query import answers
+    from enumerator.ninehex.query.tablebase import Prober
 
-    solution, answer = answers.solve(open_tablebase(db), " ".join(arrangement), remove)
+    solution, answer = answers.solve(Prober.open(db), " ".join(arrangement), remove)
     for path, picture in ((svg, solution_svg), (animation, animation_svg)):
         if path:
             save(path, picture(solution))
@@ -54,12 +54,12 @@ def problems(
     """Set problems for a contest, with their answers."""
     if sum(map(bool, (moves, misplaced, back, hardest))) != 1:
         raise InputError("Choose one kind of problem: --moves N, --misplaced N, --back N or --hardest.")
-    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_sheet import sheet_html, sheet_text
     from enumerator.ninehex.query.answers import solution_json
     from enumerator.ninehex.query.contests import Setter
+    from enumerator.ninehex.query.tablebase import Prober
 
-    setter = Setter(open_tablebase(db), count, seed, remove)
+    setter = Setter(Prober.open(db), count, seed, remove)
     if moves:
         chosen = setter.of_length(moves)
     elif misplaced:
@@ -86,13 +86,13 @@ def check(
     """Referee a contestant's moves."""
     if bool(moves) == bool(file):
         raise InputError("Give the moves after the arrangement, or with --file.")
-    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.ninehex_reports import referee_text
     from enumerator.ninehex.query.answers import position_named
     from enumerator.ninehex.query.contests import referee, written_moves
+    from enumerator.ninehex.query.tablebase import Prober
     from enumerator.textfile import read_text
 
-    tables = open_tablebase(db)
+    tables = Prober.open(db)
     written = written_moves(read_text(file) if file else " ".join(moves or ()))
     report = referee(tables, position_named(tables, arrangement, remove), written)
     show(as_json, report, lambda: referee_text(report, tables.reading))

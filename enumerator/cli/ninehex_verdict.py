@@ -17,11 +17,11 @@ def verdict(
     as_json: AsJson = False,
 ) -> None:
     """Tell whether the prize could be won."""
-    from enumerator.api.ninehex import open_tablebase
     from enumerator.draw.chart import chart_svg
     from enumerator.draw.ninehex_reports import verdict_text
+    from enumerator.ninehex.query.tablebase import Prober
 
-    tables = open_tablebase(db)
+    tables = Prober.open(db)
     figures = tables.verdict()
     if svg:
         save(svg, chart_svg(figures["starts_by_moves"], f"Reconstructed reading: {tables.reading}"))

@@ -21,13 +21,8 @@ li span { white-space: nowrap }
 
 
 def sheet_text(problems: Sequence[Problem], width: int) -> str:
-    panels = [
-        [
-            f"Problem {number}",
-            *numbered_board(geometry(problem.solution.start), pieces(problem.solution.start)),
-        ]
-        for number, problem in enumerate(problems, 1)
-    ]
+    starts = enumerate((problem.solution.start for problem in problems), 1)
+    panels = [[f"Problem {n}", *numbered_board(geometry(start), pieces(start))] for n, start in starts]
     answers = [
         fill(
             f"{number}. {_name(problem)}; {_length(problem)}: {' '.join(map(str, problem.solution.moves))}",
@@ -38,15 +33,8 @@ def sheet_text(problems: Sequence[Problem], width: int) -> str:
         for number, problem in enumerate(problems, 1)
     ]
     note = reading_note(problems[0].solution.start.reading)
-    return "\n\n".join(
-        [
-            f"{_TASK}\n{LEGEND}",
-            side_by_side(panels, width),
-            f"Answers\n{MOVE_LEGEND}",
-            "\n".join(answers),
-            note,
-        ]
-    )
+    boards = side_by_side(panels, width)
+    return "\n\n".join([f"{_TASK}\n{LEGEND}", boards, f"Answers\n{MOVE_LEGEND}", "\n".join(answers), note])
 
 
 def sheet_html(problems: Sequence[Problem]) -> str:

@@ -42,7 +42,8 @@ def solution_svg(solution: Solution) -> str:
             element("g", _board(position, move.ends[1] if move else None), caption, transform=shift)
         )
     frame = left, top, width * min(len(panels), _ACROSS), height * -(-len(panels) // _ACROSS)
-    return document(frame, _paper(frame), *panels, title=_title(solution), scale=2.5)
+    paper = element("rect", x=left, y=top, width=frame[2], height=frame[3], fill=PAPER)
+    return document(frame, paper, *panels, title=_title(solution), scale=2.5)
 
 
 def animation_svg(solution: Solution) -> str:
@@ -73,10 +74,6 @@ def _title(solution: Solution) -> str:
 
 def _frame(position: Position) -> Box:
     return box_round(position.reading.box.spaces)
-
-
-def _paper(frame: Box) -> str:
-    return element("rect", x=frame[0], y=frame[1], width=frame[2], height=frame[3], fill=PAPER)
 
 
 def _caption(position: Position, words: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from enumerator.errors import InputError
 from enumerator.ninehex.model.geometry import Geometry, Point, geometry_of, halves
@@ -118,10 +118,6 @@ def move_between(position: Position, source: int, target: int) -> Move:
     box = geometry(position)
     facing = FACINGS[box.placements[source].facing]
     return Move(_piece(position, source), facing, box.place(source), box.place(target), (source, target))
-
-
-def move_json(move: Move) -> dict[str, Any]:
-    return {"piece": move.piece, "facing": move.facing, "from": move.source, "to": move.target}
 
 
 def route(position: Position, move: Move) -> list[Point]:

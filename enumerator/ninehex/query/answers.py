@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from enumerator.errors import InputError
-from enumerator.ninehex.model.position import Position, Solution, move_json
+from enumerator.ninehex.model.position import Position, Solution
 from enumerator.ninehex.model.reading import arrangement_number, parse_arrangement
 from enumerator.ninehex.query.tablebase import Prober
 
@@ -36,7 +36,10 @@ def solution_json(solution: Solution) -> dict[str, Any]:
         "status": solution.status,
         "removed": solution.start.removed,
         "moves": len(solution.moves) if solution.status == "solvable" else None,
-        "path": [move_json(move) for move in solution.moves],
+        "path": [
+            {"piece": move.piece, "facing": move.facing, "from": move.source, "to": move.target}
+            for move in solution.moves
+        ],
         "position": str(solution.start),
     }
 

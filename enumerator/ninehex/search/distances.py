@@ -58,7 +58,7 @@ def search(reading: Reading, removed: int) -> Table:
         gathers = _gathers(graph, labellings, distances.itemsize)
         _bellman_ford(distances, graph.first, graph.targets, graph.shuffles, *gathers)
         # Beyond the last distance that fits, there may be positions that look unreached.
-        if (radius := _furthest(distances.ravel())) <= limit:
+        if (radius := furthest(distances.ravel())) <= limit:
             return Table(graph, labellings, distances, radius)
         del distances
     raise HexhaustError(f"Some positions are more than {limit:,} moves from the goal ({reading}).")
@@ -158,7 +158,7 @@ def _gather(source: Row, target: Row, words: NDArray[np.uint32]) -> None:
 
 
 @kernel
-def _furthest(distances: Row) -> int:
+def furthest(distances: Row) -> int:
     narrow = distances.dtype.type
     top = narrow(0)
     for index in range(len(distances)):

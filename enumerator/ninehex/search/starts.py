@@ -14,7 +14,6 @@ from enumerator.ninehex.model.arrangements import ARRANGEMENTS, arrangement_numb
 from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.patterns import EMPTY, patterns, silhouette_of
-from enumerator.ninehex.model.patterns import Pattern as Pattern
 from enumerator.ninehex.model.reading import HEXAGONS, Reading
 from enumerator.ninehex.search.distances import Table
 

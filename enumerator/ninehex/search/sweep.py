@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from enumerator.errors import InputError
 from enumerator.jsontype import Json
-from enumerator.ninehex.census.clues import fits_clues
+from enumerator.ninehex.model.clues import fits_clues
 from enumerator.ninehex.model.covers import COVERS, cover_at, images
 from enumerator.ninehex.model.geometry import geometry_of
 from enumerator.ninehex.model.labellings import Labellings

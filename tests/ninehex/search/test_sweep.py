@@ -4,7 +4,7 @@ import pytest
 
 from enumerator import InputError
 from enumerator.draw.ninehex_sweep import sweep_text
-from enumerator.ninehex.census.clues import fits_clues
+from enumerator.ninehex.model.clues import fits_clues
 from enumerator.ninehex.model.covers import cover_at, images
 from enumerator.ninehex.model.reading import Reading, load_box, parse_cover, parse_reading
 from enumerator.ninehex.search import sweep
