@@ -5,15 +5,15 @@ shape. Grow each connected symmetric core that has room for every pentahex, and 
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
 from enumerator.grid import Cell, Shape, Symmetry, canonical, neighbours, orientations, parts, shifted
-from enumerator.polyhex.booklet.shapes import hull
+from enumerator.polyhex.booklet.shapes import grown, hull
 from enumerator.polyhex.booklet.tetrahexes import first_tetrahex_tiling
 from enumerator.polyhex.model.pieces import pieces_of_order
 from enumerator.polyhex.model.puzzle import Piece
+from enumerator.polyhex.model.regions import Region
 
-Cells = frozenset[Cell]
 Move = Callable[[Cell], Cell]
 
 AREA = 7 * 4 + 5
@@ -42,9 +42,10 @@ def captive_shapes() -> list[Shape]:
 def candidates() -> list[Shape]:
     found = set()
     for move in MOVES:
-        cores = _grown({_orbit(cell, move) for cell in ((0, 0), (0, 1))}, move, lambda core: len(hull(core)))
+        orbit = partial(_orbit, move=move)
+        cores = grown({orbit((0, 0)), orbit((0, 1))}, orbit, lambda core: len(hull(core)), AREA)
         hulls = {hull(core) for core in cores if all(any(_places(p, core)) for p in pieces_of_order(5))}
-        shapes = _grown(hulls, move, len)
+        shapes = grown(hulls, orbit, len, AREA)
         found |= {canonical(shape) for shape in shapes if len(shape) == AREA and len(parts(shape)) == 1}
     return sorted(found)
 
@@ -55,21 +56,11 @@ def holds(shape: Shape, piece: Piece) -> bool:
     return any(first_tetrahex_tiling(cells.difference(place)) for place in _places(piece, core))
 
 
-def _grown(starts: set[Cells], move: Move, area: Callable[[Cells], int]) -> set[Cells]:
-    """All that the starts grow into, a touching cell and its images at a time, within the area."""
-    found = set(starts)
-    while starts:
-        larger = {cells | _orbit(cell, move) for cells in starts for cell in hull(cells) - cells}
-        starts = {cells for cells in larger - found if area(cells) <= AREA}
-        found |= starts
-    return found
-
-
-def _orbit(cell: Cell, move: Move) -> Cells:
+def _orbit(cell: Cell, move: Move) -> Region:
     return frozenset((cell, move(cell), move(move(cell))))
 
 
-def _places(piece: Piece, room: Cells) -> Iterator[Shape]:
+def _places(piece: Piece, room: Region) -> Iterator[Shape]:
     return filter(room.issuperset, (shifted(shape, cell) for shape in _turned(piece) for cell in room))
 
 

@@ -20,15 +20,14 @@ from enumerator.honeycomb import picture_of
 from enumerator.jsontype import Json
 from enumerator.polyhex.booklet.answers import Answer as Answer
 from enumerator.polyhex.booklet.answers import answer_from_json
+from enumerator.polyhex.booklet.readings import FOLDER as FOLDER
 from enumerator.polyhex.booklet.readings import READINGS
 from enumerator.polyhex.booklet.readings import SECTIONS as SECTIONS
 from enumerator.polyhex.booklet.tetrahexes import tetrahex_tilings
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.polyhex.model.pieces import piece_named, pieces_of_order
 from enumerator.polyhex.model.puzzle import Piece, Puzzle
-from enumerator.resources import shipped
 
-FOLDER = shipped("data") / "booklet"
 PUZZLES, ANSWERS, SYMMETRIC = "puzzles.toml", "answers.jsonl", "symmetric.parquet"
 ORDER_NAMES = ("monohex", "dihex", "trihexes", "tetrahexes", "pentahexes", "hexahexes")
 HEADING = """\

@@ -1,6 +1,6 @@
 """The families of shapes that the booklet names but whose figures are lost."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from enumerator.grid import (
@@ -80,15 +80,23 @@ def hexagram(point: int) -> Region:
     return bounded((0, 0), 3 * point, 6 * point) | bounded((0, 0), 6 * point, 3 * point)
 
 
+def grown(
+    starts: set[Region], orbit: Callable[[Cell], Region], area: Callable[[Region], int], most_cells: int
+) -> set[Region]:
+    """All that the starts grow into, a touching cell's orbit at a time, within an area."""
+    found = set(starts)
+    while starts:
+        larger = {cells | orbit(cell) for cells in starts for cell in hull(cells) - cells}
+        starts = {cells for cells in larger - found if area(cells) <= most_cells}
+        found |= starts
+    return found
+
+
 def snowflakes(most_cells: int) -> list[Region]:
     """Every connected shape with all twelve symmetries, up to a size, the smallest first."""
     rings = (hexagon(side + 1) - hexagon(side) for side in range(1, most_cells // 6 + 1))
     starts = {_images(cell) for ring in rings for cell in ring} | {hexagon(1)}
-    found = newest = {cells for cells in starts if len(cells) <= most_cells}
-    while newest:
-        larger = {cells | _images(cell) for cells in newest for cell in hull(cells) - cells}
-        newest = {cells for cells in larger - found if len(cells) <= most_cells}
-        found = found | newest
+    found = grown({cells for cells in starts if len(cells) <= most_cells}, _images, len, most_cells)
     whole = (cells for cells in found if len(cells) > 1 and len(parts(cells)) == 1)
     return sorted(whole, key=lambda cells: (len(cells), len(hull(cells)), sorted(cells)))
 

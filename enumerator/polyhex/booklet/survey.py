@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumerator.deadline import Deadline
-from enumerator.grid import self_maps
 from enumerator.polyhex.booklet.answers import Answer, area_bound
 from enumerator.polyhex.count.counting import WHOLE, plan_of
 from enumerator.polyhex.count.estimate import estimate_of, sharpened
 from enumerator.polyhex.count.instance import Instance
+from enumerator.polyhex.model.placements import symmetries
 from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
 from enumerator.polyhex.solve import find_tiling
 
@@ -101,7 +101,7 @@ def multiplied(puzzle: Puzzle, answer: Answer, tallies: Sequence[Answer]) -> Ans
     guesses = [each for each in tallies if each.tilings is None]
     if not guesses:
         distinct = (
-            product if not _has_symmetry(puzzle) else tallies[0].distinct if len(tallies) == 1 else None
+            product if len(symmetries(puzzle)) == 1 else tallies[0].distinct if len(tallies) == 1 else None
         )
         return replace(bare, tilings=product, distinct=distinct)
     bare = replace(bare, predicted_seconds=sum(each.predicted_seconds or 0 for each in guesses))
@@ -110,10 +110,3 @@ def multiplied(puzzle: Puzzle, answer: Answer, tallies: Sequence[Answer]) -> Ans
         return bare
     estimate = product * math.prod(value for value, _ in met)
     return replace(bare, estimate=estimate, error=estimate * math.hypot(*(share for _, share in met)))
-
-
-def _has_symmetry(puzzle: Puzzle) -> bool:
-    moves = self_maps(puzzle.region, puzzle.flip).values()
-    return (
-        sum(all(zone.cells == set(map(move.get, zone.cells)) for zone in puzzle.zones) for move in moves) > 1
-    )

@@ -1,10 +1,4 @@
-"""The booklet job's first stage: a first look at every puzzle, and the searches for shapes.
-
-Its tables are `booklet_survey` (answer_table.py), and when no section is picked:
-symmetric_shapes   shape (a signature, as in rows.py), symmetries, tilings; row N is the challenge symmetric-N
-twin_shapes        size, has_hole, cells, first_set, second_set
-captive_shapes     cells
-"""
+"""The booklet job's first stage: a first look at every puzzle, and the searches for shapes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,7 +14,7 @@ from enumerator.polyhex.booklet.twins import twins
 from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.records import digest
 
-SURVEY, SYMMETRIC, TWINS, CAPTIVES = "booklet_survey", "symmetric_shapes", "twin_shapes", "captive_shapes"
+SURVEY = "booklet_survey"
 ENTRIES_PER_SHARD = 6
 # For a challenge that the text singles out, and for one in a family.
 NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 2), Effort(10, 1)
@@ -52,7 +46,7 @@ class SurveyJob(Job):
         }
 
     def plan(self) -> list[Json]:
-        searches = [{"table": name} for name in (CAPTIVES, SYMMETRIC, TWINS) if self.with_searches]
+        searches = [{"table": name} for name in SEARCHES if self.with_searches]
         starts = range(0, len(self.entries), ENTRIES_PER_SHARD)
         return searches + [{"table": SURVEY, "start": start} for start in starts]
 
@@ -63,9 +57,7 @@ class SurveyJob(Job):
             answers = [surveyed(entry.puzzle, effort) for entry, effort in zip(batch, efforts, strict=True)]
             rows = answer_table.table_of(batch, answers)
         else:
-            rows = {SYMMETRIC: symmetric.symmetric_shapes, TWINS: _twins, CAPTIVES: _captives}[
-                spec["table"]
-            ]()
+            rows = SEARCHES[spec["table"]]()
         output.write(spec["table"], rows)
         return {}
 
@@ -84,5 +76,8 @@ def _twins() -> pa.Table:
     return pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in rows])
 
 
-def _captives() -> pa.Table:
-    return pa.table({"cells": captive.captive_shapes()})
+SEARCHES = {
+    "captive_shapes": lambda: pa.table({"cells": captive.captive_shapes()}),
+    "symmetric_shapes": symmetric.symmetric_shapes,
+    "twin_shapes": _twins,
+}

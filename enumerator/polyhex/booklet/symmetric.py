@@ -3,9 +3,6 @@
 There are far fewer symmetric shapes of 20 cells than ways to join five pieces, so grow the shapes and
 try each. Twenty is not a multiple of three, nor one more, so no shape has a third of a turn: each has
 a mirror or a half-turn. Grow half a shape by Redelmeier's method, and let the symmetry give the rest.
-
-fold   a mirror or a half-turn that swaps the two halves
-seed   a fold, the first cell of the half, and the cells that would have come before that one
 """
 
 from collections.abc import Callable, Iterator
@@ -33,7 +30,7 @@ MAX_FOUND = 200_000
 
 
 class Seed(NamedTuple):
-    fold: Callable[[Cell], Cell]
+    involution: Callable[[Cell], Cell]
     first: Cell
     banned: list[Cell]
 
@@ -47,9 +44,9 @@ def _tileable(seed: Seed, pieces: int) -> pa.Table:
     size = 4 * pieces
     image, seen = np.zeros(BOARD, np.int64), np.ones(BOARD, np.int8)
     for cell in _disc(size):
-        image[ORIGIN + code(cell)], seen[ORIGIN + code(cell)] = ORIGIN + code(seed.fold(cell)), 0
+        image[ORIGIN + code(cell)], seen[ORIGIN + code(cell)] = ORIGIN + code(seed.involution(cell)), 0
     for cell in (seed.first, *seed.banned):
-        seen[ORIGIN + code(cell)] = seen[ORIGIN + code(seed.fold(cell))] = 1
+        seen[ORIGIN + code(cell)] = seen[ORIGIN + code(seed.involution(cell))] = 1
     turned = turned_tetrahexes().values()
     shapes = rows_of(shape for each in turned for shape in each).astype(np.int64)
     bits = np.array([1 << number for number, each in enumerate(turned) for _ in each])
@@ -64,7 +61,7 @@ def _tileable(seed: Seed, pieces: int) -> pa.Table:
 
 
 def symmetric_shapes(pieces: int = PIECES) -> pa.Table:
-    """Each shape with a fold that `pieces` different tetrahexes tile, the most symmetric first."""
+    """Each shape with a involution that `pieces` different tetrahexes tile, the most symmetric first."""
     every = pa.concat_tables([_tileable(seed, pieces) for seed in _seeds()])
     once = every.group_by(every.column_names).aggregate([])
     return once.sort_by([("symmetries", "descending"), ("shape", "ascending")])
@@ -93,7 +90,7 @@ def _mirror_seeds() -> Iterator[Seed]:
 def _half_turn_seeds(east: int) -> Iterator[Seed]:
     """About a cell, or its east edge. The first cell is a nearest one, mirrored into one quarter."""
 
-    def fold(cell: Cell) -> Cell:
+    def involution(cell: Cell) -> Cell:
         return east - cell[0], -cell[1]
 
     def squared_span(cell: Cell) -> int:
@@ -103,7 +100,7 @@ def _half_turn_seeds(east: int) -> Iterator[Seed]:
     for first in near:
         in_quarter = first[1] >= 0 and 2 * first[0] + first[1] >= east
         if in_quarter and 0 < squared_span(first) <= (2 * WIDEST_RING + 1) ** 2:
-            yield Seed(fold, first, [cell for cell in near if squared_span(cell) < squared_span(first)])
+            yield Seed(involution, first, [cell for cell in near if squared_span(cell) < squared_span(first)])
 
 
 @kernel
