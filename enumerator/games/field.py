@@ -147,12 +147,6 @@ class Field:
         return Counter(covered[near] for cell in cells for near in neighbours(cell) if near in covered)
 
 
-@cache
-def empty_tray() -> Field:
-    grid = flat_grid(8)
-    return _bare(grid, True, grid.flags(TRAY))
-
-
 def open_field(*placed: Placed) -> Field:
     """A field with no edge: its arrays grow with the figure."""
     grid = flat_grid(max(map(_reach_for, placed)))
@@ -166,6 +160,9 @@ def open_field(*placed: Placed) -> Field:
 def _bare(grid: FlatGrid, in_tray: bool, empty: Flags) -> Field:
     nothing = np.zeros(len(empty), np.int64)
     return Field(grid, in_tray, (), empty, nothing, nothing, nothing + 6)
+
+
+EMPTY_TRAY = _bare(flat_grid(8), True, flat_grid(8).flags(TRAY))
 
 
 def _reach_for(placed: Placed) -> int:

@@ -1,5 +1,6 @@
 """A game in progress: its options and its moves, from which every state can be rebuilt."""
 
+import re
 from importlib import import_module
 from inspect import isabstract
 from pkgutil import iter_modules
@@ -40,13 +41,9 @@ def first_fault(error: ValidationError) -> str:
 def game_named(name: str) -> type[State]:
     """Letter case, spaces and dashes do not matter. Raises InputError."""
     for game in GAMES.values():
-        if _letters(game.name) == _letters(name):
+        if re.sub(r"\W|_", "", name.lower()) == game.name.replace("-", ""):
             return game
     raise InputError(f"There is no game called {name[:40]!r}. The games are {', '.join(GAMES)}.")
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
 
 
 class Match:

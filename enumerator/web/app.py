@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from enumerator.draw import palette
@@ -11,7 +12,8 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.web import booklet, games, ninehex, painting
 from enumerator.web.guard import Guard, refusal
 
-MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+COLOURS = {name: value for name, value in vars(palette).items() if name.isupper() and isinstance(value, str)}
+PALETTE_CSS = ":root {" + "".join(f"--{name.lower()}: {value};" for name, value in COLOURS.items()) + "}"
 
 
 def create_app(database: str, host: str = "127.0.0.1") -> FastAPI:
@@ -22,29 +24,9 @@ def create_app(database: str, host: str = "127.0.0.1") -> FastAPI:
     for failure in (HTTPException, RequestValidationError, HexhaustError, OSError):
         app.add_exception_handler(failure, _explain)
     app.add_middleware(Guard, host=host)
-    files = _page_files()
-
-    @app.api_route("/", methods=["GET", "HEAD"])
-    @app.get("/{name}")
-    async def page_file(request: Request) -> Response:
-        name = request.path_params.get("name", "index.html")
-        if name not in files:
-            raise HTTPException(404, "There is no such page.")
-        return Response(files[name], media_type=MEDIA_TYPES[Path(name).suffix])
-
+    app.add_route("/palette.css", lambda _: Response(PALETTE_CSS, media_type="text/css"))
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
-
-
-def _page_files() -> dict[str, bytes]:
-    """Read once, so that no request ever names a file on disk."""
-    paths = (Path(__file__).parent / "static").iterdir()
-    files = {path.name: path.read_bytes() for path in paths if path.suffix in MEDIA_TYPES}
-    colours = [
-        f"--{name.lower()}: {value};"
-        for name, value in vars(palette).items()
-        if name.isupper() and isinstance(value, str)
-    ]
-    return files | {"palette.css": f":root {{ {' '.join(colours)} }}\n".encode()}
 
 
 async def _explain(_: Request, failure: Exception) -> Response:

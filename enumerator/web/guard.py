@@ -1,14 +1,16 @@
-"""Turns away, before any route sees them, requests for another site and requests that are too large."""
+"""Turns away, before any route sees them, requests that are for another site, or from one."""
 
 import asyncio
 import json
 import re
 import socket
+import time
 from contextlib import suppress
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -28,16 +30,16 @@ SAFETY_HEADERS = {
 }
 
 
-def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+def refusal(status: int, message: str) -> Response:
     # Escaped to ASCII, since a message may quote text that UTF-8 cannot hold.
-    return Response(json.dumps({"error": message}), status, headers, "application/json")
+    return Response(json.dumps({"error": message}), status, media_type="application/json")
 
 
 class Guard:
     """`host` is the name or address that the server was told to listen on."""
 
     def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app = app
+        self._app = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)
         self._everywhere = False
         with suppress(ValueError):
             self._everywhere = ip_address(host).is_unspecified
@@ -51,32 +53,25 @@ class Guard:
                 MutableHeaders(scope=message).update(SAFETY_HEADERS)
             await send(message)
 
-        try:
-            self._check_head(scope)
-            unread = [await _whole_body(receive)]
-        except HTTPException as fault:
-            # Closing the connection spares us the rest of the body.
-            answer = refusal(fault.status_code, fault.detail, {"Connection": "close"})
-            await answer(scope, receive, send_safely)
-            return
+        async def receive_in_time() -> Message:
+            try:
+                return await asyncio.wait_for(receive(), deadline - time.monotonic())
+            except TimeoutError:
+                raise HTTPException(408, "The request came too slowly.") from None
 
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
+        deadline = time.monotonic() + BODY_SECONDS
+        await (self._refusal(scope) or self._app)(scope, receive_in_time, send_safely)
 
-        await self._app(scope, receive_again, send_safely)
-
-    def _check_head(self, scope: Scope) -> None:
+    def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            raise HTTPException(400, "The Host header does not name this server.")
+            return refusal(400, "The Host header does not name this server.")
         if headers.get("origin", host).lower().split("://")[-1] != host:
-            raise HTTPException(403, "This server answers only its own page.")
+            return refusal(403, "This server answers only its own page.")
         if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
-            raise HTTPException(414, "The address is too long.")
-        length = headers.get("content-length", "0")
-        if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_BODY_BYTES:
-            raise _too_large()
+            return refusal(414, "The address is too long.")
+        return None
 
     def _is_ours(self, host: str) -> bool:
         """Any port will do, for tunnels. Another site can point its name at us, but not a bare address."""
@@ -86,23 +81,3 @@ class Guard:
             if self._everywhere and ip_address(name):
                 return True
         return name in self._names
-
-
-async def _whole_body(receive: Receive) -> Message:
-    """Counted as it comes, because a chunked body does not state its length."""
-    body = bytearray()
-    try:
-        async with asyncio.timeout(BODY_SECONDS):
-            while True:
-                message = await receive()
-                body += message.get("body", b"")
-                if len(body) > MAX_BODY_BYTES:
-                    raise _too_large()
-                if not message.get("more_body"):
-                    return {**message, "body": bytes(body)}
-    except TimeoutError:
-        raise HTTPException(408, "The request came too slowly.") from None
-
-
-def _too_large() -> HTTPException:
-    return HTTPException(413, f"A request may hold at most {MAX_BODY_BYTES:,} bytes.")

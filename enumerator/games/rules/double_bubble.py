@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, Field, empty_tray, of_orders
+from enumerator.games.field import BIT, EMPTY_TRAY, SHAPE_BITS, WINDOW, Field, of_orders
 from enumerator.games.game import Account, IllegalMove, Result, Scene, with_points
 from enumerator.games.kernels import Flags, Ints
 from enumerator.games.placing import Choices, Placing, break_ties
@@ -21,7 +21,7 @@ SMALLEST = of_orders(2, 3)
 USED = PENTAHEXES | SMALL
 OFF_THE_EDGE = hexagon(7)
 TOP_LEFT_CORNER = (0, -5)
-CLEARED_TRAY = empty_tray().with_piece(Placed(WINDOW, shifted(sorted(hexagon(3)), TOP_LEFT_CORNER)))
+CLEARED_TRAY = EMPTY_TRAY.with_piece(Placed(WINDOW, shifted(sorted(hexagon(3)), TOP_LEFT_CORNER)))
 INNER_CELLS = CLEARED_TRAY.grid.flags(OFF_THE_EDGE)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from enumerator.games.field import BIT, SHAPE_BITS, empty_tray, of_orders
+from enumerator.games.field import BIT, EMPTY_TRAY, SHAPE_BITS, of_orders
 from enumerator.games.game import IllegalMove, with_points
 from enumerator.games.placing import Choices, Placing
 from enumerator.jsontype import Json
@@ -38,7 +38,7 @@ class PentaPlay(Placing):
 
     @classmethod
     def start(cls, options: Json) -> Self:
-        return cls(empty_tray(), of_orders(5), (0, 0), 0)
+        return cls(EMPTY_TRAY, of_orders(5), (0, 0), 0)
 
     def phase(self) -> str:
         return self.stage.value
