@@ -16,25 +16,20 @@ _CUTS = "|\\/"
 _FACES_LEFT = (2, 3, 4)
 
 
-def board_lines(geometry: Geometry, marks: Mapping[int, str]) -> list[str]:
-    """The board, with a one-letter mark for the half at each placement in `marks`."""
+def numbered_board(geometry: Geometry, pieces: Mapping[int, int]) -> list[str]:
+    """The board, given the number on the half at each placement: 0 for a blank."""
     canvas: dict[tuple[int, int], str] = {}
     for x, y in geometry.centres:
         canvas[y, 3 * x - 2], canvas[y, 3 * x + 2] = "(", ")"
-    for half, mark in marks.items():
+    for half, piece in pieces.items():
         facing, (x, y), _, _ = geometry.placements[half]
         canvas[y, 3 * x] = _CUTS[facing % 3]
-        canvas[y, 3 * x + (-1 if facing in _FACES_LEFT else 1)] = mark
+        canvas[y, 3 * x + (-1 if facing in _FACES_LEFT else 1)] = str(piece or BLANK)
     columns = [column for _, column in canvas]
     return [
         "".join(canvas.get((y, column), " ") for column in range(min(columns), max(columns) + 1))
         for y in sorted({y for y, _ in canvas})
     ]
-
-
-def numbered_board(geometry: Geometry, pieces: Mapping[int, int]) -> list[str]:
-    """The board, given the number on the half at each placement: 0 for a blank."""
-    return board_lines(geometry, {half: str(piece or BLANK) for half, piece in pieces.items()})
 
 
 def space_numbers(geometry: Geometry) -> list[str]:

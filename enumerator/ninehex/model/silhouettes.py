@@ -40,9 +40,6 @@ class Graph(NamedTuple):
         }
         return np.array([rows.get(silhouette, -1) for silhouette in silhouettes], np.int32)
 
-    def silhouette(self, row: int) -> int:
-        return int(self.words[row, 0]) | int(self.words[row, 1]) << 64
-
 
 def explore(geometry: Geometry, seeds: Sequence[int]) -> Graph:
     """All that moves can reach from the seeds, which are different silhouettes."""
