@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from rich import filesize
+
 from enumerator.errors import InputError
 
 CGROUPS = Path("/sys/fs/cgroup")
@@ -53,10 +55,7 @@ def refuse_if_too_big(needed: int, available: float, place: str) -> None:
 
 
 def describe_bytes(count: float) -> str:
-    for unit, size in (("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
-        if count >= size:
-            return f"{count / size:,.1f} {unit}"
-    return f"{count:.0f} bytes"
+    return filesize.decimal(round(count))
 
 
 def _cgroup_folders(controller: str) -> Iterator[Path]:

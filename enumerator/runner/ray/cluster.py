@@ -46,13 +46,12 @@ def cluster_pool(work: Work, address: str | None, workers: int | None) -> Iterat
 
 
 def _connect(address: str, held: ExitStack) -> None:
-    with ExitStack() as guards:
-        if address != "auto" and _reach(address) in ("127.0.0.1", "localhost", "::1"):
-            guards.enter_context(replaced(LOOPBACK))
-        try:
+    is_here = address != "auto" and _reach(address) in ("127.0.0.1", "localhost", "::1")
+    try:
+        with replaced(LOOPBACK if is_here else {}):
             held.enter_context(connected(address=address))
-        except (ConnectionError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
-            raise HexhaustError(f"Cannot join the Ray cluster at {address}: {error}") from None
+    except (ConnectionError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
+        raise HexhaustError(f"Cannot join the Ray cluster at {address}: {error}") from None
 
 
 def _reach(address: str) -> str:
