@@ -2,12 +2,12 @@
 
 import pytest
 
-from enumerator.deadline import Clock
+from enumerator.deadline import Deadline
 from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.estimate import estimate
-from enumerator.polyhex.count.methods import frontier
+from enumerator.polyhex.count.methods import inclusion_exclusion
 from enumerator.polyhex.load import load_puzzle
-from enumerator.polyhex.model.exact_cover import cover_of
+from enumerator.polyhex.model.exact_cover import exact_cover_of
 from enumerator.polyhex.model.placements import placements
 from enumerator.resources import shipped
 
@@ -26,10 +26,10 @@ def test_the_count(puzzle):
     assert (counted.tilings, counted.distinct) == (TILINGS, TILINGS // 2)
 
 
-def test_another_sweep_and_other_moduli(puzzle, monkeypatch):
-    monkeypatch.setattr(frontier, "FIRST_MODULUS", 2**61 - 1)
-    # Cells are numbered in straight columns; the count above sweeps in zigzag ones.
-    counter = frontier.Frontier(cover_of(puzzle, placements(puzzle), None), Clock())
+def test_another_cell_order_and_other_moduli(puzzle, monkeypatch):
+    monkeypatch.setattr(inclusion_exclusion, "FIRST_MODULUS", 2**61 - 1)
+    # Cells are numbered in straight columns; the count above fills zigzag ones.
+    counter = inclusion_exclusion.InclusionExclusion(exact_cover_of(placements(puzzle), None), Deadline())
     assert len(counter.graph.target) == 201_516
     assert sum(counter.terms(0, 1)) == TILINGS
 
