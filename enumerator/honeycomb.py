@@ -15,18 +15,18 @@ GAPS = ".-_\N{MIDDLE DOT}"
 
 
 class PictureError(InputError):
-    """A fault in one row of a picture, counted from 0."""
+    """A fault in one row of a picture or other text, counted from 0."""
 
     def __init__(self, message: str, row: int = 0) -> None:
         super().__init__(message)
         self.row = row
 
 
-def marks_of_picture(text: str) -> dict[Cell, str]:
+def marks_of_picture(text: str, gaps: str = GAPS) -> dict[Cell, str]:
     """Each cell and its mark. The top row has r = 0, and the least q is 0. Raises InputError."""
     lines = text.split("\n")
     _refuse_unclear_tabs(lines)
-    marks = _read_rows([line.expandtabs() for line in lines])
+    marks = _read_rows([line.expandtabs() for line in lines], gaps)
     if not marks:
         raise PictureError("The picture has no cells. Mark them with # or a letter; a dot is a gap.")
     left, top = min(q for q, _ in marks), min(r for _, r in marks)
@@ -57,7 +57,7 @@ def _refuse_unclear_tabs(lines: list[str]) -> None:
         raise PictureError("A tab in the picture leaves its columns unclear. Use spaces.", row)
 
 
-def _read_rows(lines: list[str]) -> dict[Cell, str]:
+def _read_rows(lines: list[str], gaps: str) -> dict[Cell, str]:
     filled = [row for row, line in enumerate(lines) if line.strip()]
     if len(filled) > 2 and all(below - above > 1 for above, below in pairwise(filled)):
         raise PictureError(
@@ -81,6 +81,6 @@ def _read_rows(lines: list[str]) -> dict[Cell, str]:
                     "marks, and shift each row by one column from the row above.",
                     row,
                 )
-            if mark not in GAPS:
+            if mark not in gaps:
                 marks[(x - row) // 2, row] = mark
     return marks

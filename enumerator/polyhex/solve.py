@@ -12,10 +12,10 @@ from enumerator.deadline import Deadline, OutOfTime
 from enumerator.errors import HexhaustError, InputError
 from enumerator.grid import Cell
 from enumerator.polyhex.find.finding import Finder, Step
-from enumerator.polyhex.find.obstacles import area_obstacle, placement_obstacle
+from enumerator.polyhex.find.obstacles import placement_obstacle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.exact_cover import piece_limits
-from enumerator.polyhex.model.placements import placements
+from enumerator.polyhex.model.placements import area_mismatch, placements
 from enumerator.polyhex.model.puzzle import Piece, Placed, Puzzle
 
 MAX_EXHAUSTIVE_CELLS = 300
@@ -47,16 +47,16 @@ def find_tiling(
         raise InputError(f"The time limit must be more than 0 seconds, not {seconds}.")
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
-    if reason := area_obstacle(puzzle):
+    if reason := area_mismatch(puzzle):
         return Finding("none", None, False, 0.0, reason)
     _compile()
     began, deadline = time.monotonic(), Deadline(seconds, stop)
     best, finished = None, False
     with suppress(OutOfTime):
-        table = placements(puzzle)
-        if obstacle := placement_obstacle(puzzle, table):
+        table = placements(puzzle, deadline)
+        if obstacle := placement_obstacle(table):
             return Finding("none", None, False, time.monotonic() - began, *obstacle)
-        finder, limits = Finder(puzzle, table, seed, deadline), piece_limits(puzzle)
+        finder, limits = Finder(table, seed, deadline), piece_limits(puzzle)
         fewest, most_pieces = limits[0], limits[-1]
         while not finished:
             found = finder.settle(most_pieces, _search_steps(puzzle, most_pieces, deadline), max_width)
@@ -76,7 +76,7 @@ def find_tiling(
 
 
 def _search_steps(puzzle: Puzzle, most_pieces: int | None, deadline: Deadline) -> Iterator[Step]:
-    if len(puzzle.region) <= MAX_EXHAUSTIVE_CELLS:
+    if len(puzzle.region) <= MAX_EXHAUSTIVE_CELLS or puzzle.symmetry:
         # Late, since few puzzles get this far, and the counting methods take time to import.
         from enumerator.polyhex.count.instance import Instance
 
@@ -87,4 +87,4 @@ def _search_steps(puzzle: Puzzle, most_pieces: int | None, deadline: Deadline) -
 def _compile() -> None:
     cell = (0, 0)
     puzzle = Puzzle(frozenset([cell]), (Piece("H1", (cell,)),), use="some")
-    Finder(puzzle, placements(puzzle), 0, Deadline()).settle(None, iter(()))
+    Finder(placements(puzzle), 0, Deadline()).settle(None, iter(()))

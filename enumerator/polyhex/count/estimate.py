@@ -60,9 +60,7 @@ def sharpened(guess: Estimate, instance: Instance, effort: float) -> Estimate:
     """If the blind samples met few tilings or none, guided ones of the same effort take their place."""
     if guess.exhaustive or not is_vague(guess.tilings, guess.error):
         return guess
-    samples = resampled_counts(
-        instance.puzzle, instance.table, instance.most_pieces, MIN_SAMPLES, effort, instance.deadline
-    )
+    samples = resampled_counts(instance.table, instance.most_pieces, MIN_SAMPLES, effort, instance.deadline)
     tilings, error = _mean_and_error([min(HUGE, found) for found in samples])
     if not tilings:
         return guess

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from enumerator.deadline import Deadline
 from enumerator.polyhex.count.cell_order import line_orders
-from enumerator.polyhex.count.methods.method import CountingProblem
+from enumerator.polyhex.count.methods.method import CountingProblem, orders_of_orbits
 from enumerator.polyhex.count.planner import AUTO, Planner, check_method
-from enumerator.polyhex.count.symmetry import group_of
+from enumerator.polyhex.count.symmetry import group_of, symmetric_only
 from enumerator.polyhex.find.finding import Finder, Step
 from enumerator.polyhex.model.exact_cover import exact_cover_of, piece_limits
 from enumerator.polyhex.model.placements import NONE, area_mismatch, placements
@@ -28,21 +28,26 @@ class Instance:
         self, puzzle: Puzzle, most_pieces: int | None, deadline: Deadline, method: str = AUTO
     ) -> None:
         self.puzzle, self.most_pieces, self.deadline, self.method = puzzle, most_pieces, deadline, method
-        self.table = placements(puzzle)
+        self.table = placements(puzzle, deadline)
         self.cover = exact_cover_of(self.table, most_pieces)
-        self.group = group_of(self.table)
         cell_orders = line_orders(self.table.cells, self.table.adjacent)
+        if self.table.is_symmetric:
+            self.cover, self.group, orbit = symmetric_only(self.cover, self.table)
+            cell_orders = orders_of_orbits(cell_orders, orbit, self.cover)
+        else:
+            self.group = group_of(self.table)
         self.problem = CountingProblem(self.cover, self.group, cell_orders, deadline)
         self.planner = Planner(self.problem, method)
 
     def search_steps(self) -> Iterator[Step]:
         """An exhaustive search for one tiling, a moment at a time. No steps if it could never end."""
         search = self.planner.search
-        if search.seconds > MAX_EXHAUSTIVE_SECONDS:
+        if search.seconds > MAX_EXHAUSTIVE_SECONDS and not self.table.is_symmetric:
             return
         for batch in search.tilings(0, 1):
             self.deadline.check()
-            yield search.cover.placement[batch[0][batch[0] != NONE]].tolist() if len(batch) else None
+            found = search.cover.placement[batch[:1][batch[:1] != NONE]].tolist()
+            yield self.table.with_images(found) if found else None
         yield []
 
     def is_ruled_out(self) -> bool:
@@ -52,7 +57,9 @@ class Instance:
             return False
         if search.seconds < CHEAP_SECONDS:
             return next(step for step in self.search_steps() if step is not None) == []
-        finder = Finder(self.puzzle, self.table, seed=0, deadline=self.deadline)
+        if self.table.is_symmetric:
+            return False
+        finder = Finder(self.table, seed=0, deadline=self.deadline)
         return finder.settle(self.most_pieces, self.search_steps(), MAX_BEAM_WIDTH) == []
 
 

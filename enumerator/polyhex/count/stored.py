@@ -1,8 +1,16 @@
-"""Stores listed tilings as docs/counting.md describes, and reads them. Imports neither Ray nor Numba."""
+"""How listed tilings are stored, and how they are read back. Imports neither Ray nor Numba.
+
+tilings      a row for each distinct tiling, left in the shards' files
+  A3, I4...  a column for each piece: its placement, or null if the piece is left out. The second
+             copy of I4 is I4_2. Placed pieces have columns too, and open cells have none.
+  family     how many tilings the row stands for, itself and its images
+placements   a row for each way to lay a piece: placement, piece, and cells as a list of [q, r]
+"""
 
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,8 +19,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from enumerator.polyhex.files.identity import identity
-from enumerator.polyhex.model.placements import NONE, Ints, Placements
+from enumerator.polyhex.model.placements import NONE, Flags, Ints, Placements
 from enumerator.polyhex.model.puzzle import Placed, Puzzle
+from enumerator.polyhex.model.stock import BLANK
 from enumerator.store.read import NoRun, Run, find_runs
 
 KIND = "polyhex"
@@ -27,25 +36,30 @@ def label(puzzle: Puzzle, *details: Any) -> str:
 
 def tilings_table(found: Placements, columns: Ints, sizes: Ints) -> pa.Table:
     """`columns` is [piece, tiling]."""
-    names = [
-        piece.name if copy == 1 else f"{piece.name}_{copy}"
-        for piece, copies in zip(found.kinds, found.copies.tolist(), strict=True)
-        for copy in range(1, copies + 1)
-    ]
-    return pa.Table.from_arrays([*map(_column, columns), _column(sizes)], names=[*names, FAMILY])
+    if found.is_symmetric:
+        columns = _with_images(found, columns)
+    pieces = [piece for piece, copies in zip(found.kinds, found.copies, strict=True) for _ in range(copies)]
+    names = [piece.name for piece in pieces if piece != BLANK]
+    first_laid = int(_are_pieces(found).sum())
+    laid = [np.full(len(sizes), first_laid + index, np.int32) for index in range(len(found.laid))]
+    arrays = [*columns[: len(names)], *laid, sizes]
+    return pa.Table.from_arrays(
+        list(map(_column, arrays)), names=[*_numbered([*names, *(name for name, _ in found.laid)]), FAMILY]
+    )
 
 
 def placements_table(found: Placements) -> pa.Table:
-    inside = found.covered != NONE
-    coordinates = np.array(found.cells, np.int32)[found.covered[inside]].ravel()
+    kind, covered = found.kind[_are_pieces(found)], found.covered[_are_pieces(found)]
+    laid_cells = np.array([cell for _, cells in found.laid for cell in cells], np.int32)
+    coordinates = np.append(np.array(found.cells, np.int32)[covered[covered != NONE]], laid_cells)
     cells = pa.ListArray.from_arrays(np.arange(0, len(coordinates) + 1, 2, dtype=np.int32), coordinates)
+    orders = np.append((covered != NONE).sum(axis=1), [len(cells) for _, cells in found.laid])
+    names = pa.array([name for name, _ in (*found.kinds, *found.laid)])
     return pa.table(
         {
-            "placement": np.arange(len(found), dtype=np.int32),
-            "piece": pa.array([piece.name for piece in found.kinds]).take(found.kind),
-            "cells": pa.ListArray.from_arrays(
-                np.append(0, inside.sum(axis=1).cumsum()).astype(np.int32), cells
-            ),
+            "placement": np.arange(len(orders), dtype=np.int32),
+            "piece": names.take(np.append(kind, np.arange(len(found.kinds), len(names)))),
+            "cells": pa.ListArray.from_arrays(np.append(0, orders.cumsum()).astype(np.int32), cells),
         }
     )
 
@@ -70,6 +84,37 @@ def read_tilings(run: Run, skip: int = 0) -> Iterator[list[Placed]]:
                     for number in row
                     if number is not None
                 ]
+
+
+def _are_pieces(found: Placements) -> Flags:
+    """[placement]: all but the last ones, which leave a cell open."""
+    return found.kind < len(found.kinds) - (found.kinds[-1] == BLANK)
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Names that differ from one another and from FAMILY, in any letter case."""
+    taken, copies, numbered = {FAMILY}, Counter[str](), []
+    for name in names:
+        column = name
+        while column.lower() in taken:
+            copies[name] += 1
+            column = f"{name}_{copies[name] + 1}"
+        taken.add(column.lower())
+        numbered.append(column)
+    return numbered
+
+
+def _with_images(found: Placements, columns: Ints) -> Ints:
+    """A search for symmetric tilings gives only one placement of each orbit."""
+    whole = np.full_like(columns, NONE)
+    piece, tiling = np.nonzero(columns != NONE)
+    keys = np.unique(tiling * len(found) + found.demanded_images[:, columns[piece, tiling]])
+    tiling, placement = np.divmod(keys, max(1, len(found)))
+    kind = found.kind[placement]
+    runs = tiling * len(found.kinds) + kind
+    copy = np.arange(len(runs)) - np.searchsorted(runs, runs)
+    whole[(found.copies.cumsum() - found.copies)[kind] + copy, tiling] = placement
+    return whole
 
 
 def _tables(run: Run, skip: int) -> Iterator[pa.Table]:

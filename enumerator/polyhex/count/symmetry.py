@@ -9,7 +9,6 @@ Symmetry breaking: of each orbit of one piece's placements, one is enough.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enumerator.polyhex.model.exact_cover import ExactCover, with_none
 from enumerator.polyhex.model.placements import NONE, Ints, Placements
@@ -27,13 +26,7 @@ class Group:
 
 
 def group_of(table: Placements) -> Group:
-    cells = table.symmetries
-    # The images are the same rows in another order, so sorting both pairs them off.
-    orders = [_row_order(table.kind, with_none(move)[table.covered]) for move in cells]
-    images = np.empty((len(cells), len(table)), np.int32)
-    for image, order in zip(images, orders, strict=True):
-        image[order] = orders[0]
-    return Group(cells, images)
+    return Group(table.symmetries, table.images(table.symmetries))
 
 
 def symmetry_breakers(cover: ExactCover, group: Group) -> list[int]:
@@ -67,36 +60,44 @@ def quotient(cover: ExactCover, group: Group, symmetry: int) -> tuple[ExactCover
     unmoved = np.bincount(cover.kind[move[cover.placement] == cover.placement], minlength=len(cover.copies))
     if not unmoved[(cover.copies == 1) & cover.required].all():
         return None
-    leader, amount = (column[cover.placement] for column in _orbits(move))
-    cell_leader, _ = _orbits(group.cells[symmetry])
-    leaders, orbit, sizes = np.unique(cell_leader, return_inverse=True, return_counts=True)
+    reduced, orbit = _quotient(cover, Group(_powers(group.cells[symmetry]), _powers(move)))
+    return None if reduced.plainly_impossible() else (reduced, orbit)
+
+
+def symmetric_only(cover: ExactCover, table: Placements) -> tuple[ExactCover, Group, Ints]:
+    """The quotient by the symmetry that the puzzle demands, the quotient group, and each cell's orbit."""
+    group, demanded = group_of(table), Group(table.demanded, table.demanded_images)
+    reduced, orbit = _quotient(cover, demanded)
+    # Symmetries that differ by a demanded one act alike, so the first of each coset stands for it.
+    cosets = [min(demanded.cells[:, move].tolist()) for move in group.cells]
+    firsts = [index for index, coset in enumerate(cosets) if cosets.index(coset) == index]
+    leaders = np.unique(orbit, return_index=True)[1]
+    placements = demanded.placements.min(axis=0)[group.placements[firsts]]
+    return reduced, Group(orbit[group.cells[firsts][:, leaders]], placements), orbit
+
+
+def _quotient(cover: ExactCover, subgroup: Group) -> tuple[ExactCover, Ints]:
+    """An option is the least placement of an orbit, and stands for all of it."""
+    images = subgroup.placements[:, cover.placement]
+    orbit_size = len(subgroup) // (images == cover.placement).sum(axis=0, dtype=np.int32)
+    leaders, orbit, sizes = np.unique(subgroup.cells.min(axis=0), return_inverse=True, return_counts=True)
     orbit_of = with_none(orbit.astype(np.int32))
     covered = np.sort(orbit_of[cover.covered], axis=1)
     covered[:, 1:][covered[:, 1:] == covered[:, :-1]] = NONE
+    amount = orbit_size * cover.amount
     reduced = replace(cover, adjacent=orbit_of[cover.adjacent[leaders]], covered=covered, amount=amount)
 
-    disjoint = np.append(sizes, 0)[covered].sum(axis=1) == amount * cover.orders[cover.kind]
+    disjoint = np.append(sizes, 0)[covered].sum(axis=1) == orbit_size * (cover.covered != NONE).sum(axis=1)
     near = orbit_of[cover.near()][:, :, None]
     touching = ((near == covered[:, None, :]) & (near != NONE)).any(axis=(1, 2))
     affordable = (amount <= cover.copies[cover.kind]) & (reduced.spending <= cover.budgets).all(axis=1)
-    reduced = reduced.only((leader == cover.placement) & disjoint & ~touching & affordable)
-    return None if reduced.plainly_impossible() else (reduced, orbit_of[:NONE])
+    is_least = images.min(axis=0) == cover.placement
+    return reduced.only(is_least & disjoint & ~touching & affordable), orbit_of[:NONE]
 
 
-def _orbits(move: Ints) -> tuple[Ints, Ints]:
-    """For each thing that a symmetry moves: the least of its images, and how many there are."""
-    start = np.arange(len(move), dtype=np.int32)
-    images = [start]
-    # Every symmetry of the grid comes back to the start in 1, 2, 3 or 6 steps.
+def _powers(move: Ints) -> Ints:
+    """Every symmetry of the grid comes back to the start in 1, 2, 3 or 6 steps."""
+    powers = [np.arange(len(move), dtype=np.int32)]
     for _ in range(5):
-        images.append(move[images[-1]])
-    return np.min(images, axis=0), (6 // (np.array(images) == start).sum(axis=0)).astype(np.int32)
-
-
-def _row_order(kind: Ints, covered: Ints) -> NDArray[np.intp]:
-    """Sorts placements by kind and set of cells, with three columns packed in each key for speed."""
-    columns = [kind, *(np.sort(covered, axis=1).T + 1)]
-    packed = [np.zeros(len(kind), np.int64) for _ in range(0, len(columns), 3)]
-    for index, column in enumerate(columns):
-        packed[index // 3] = packed[index // 3] << 21 | column
-    return np.lexsort(packed)
+        powers.append(move[powers[-1]])
+    return np.array(powers)

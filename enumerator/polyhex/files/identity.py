@@ -20,4 +20,9 @@ def identity(puzzle: Puzzle) -> str:
 
 
 def _lines(table: Json) -> str:
-    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+    return "".join(f"{key} = {_value(value)}\n" for key, value in table.items())
+
+
+def _value(value: object) -> str:
+    """JSON is TOML for these values, but for the sign after a key."""
+    return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))

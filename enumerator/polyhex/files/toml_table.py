@@ -8,8 +8,7 @@ from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
 from enumerator.errors import InputError
-from enumerator.grid import Cell
-from enumerator.polyhex.model.regions import MAX_COORDINATE, check_size
+from enumerator.honeycomb import PictureError
 
 Value = TypeVar("Value", int, str, bool)
 
@@ -22,9 +21,7 @@ class TomlTable:
     def __init__(
         self, table: Mapping[str, Any], known: Sequence[str], source: str, text: str = "", start: int = 0
     ) -> None:
-        self.source, self.start = source, start
-        # Only ever searched for a line number, which a comment would mislead.
-        self.text = re.sub("#.*", "", text).replace("\N{NO-BREAK SPACE}", " ")
+        self.source, self.text, self.start = source, text, start
         self.values: dict[str, Any] = {}
         for spelling, value in table.items():
             key = str(spelling).strip().lower()
@@ -41,26 +38,25 @@ class TomlTable:
 
     def refuse(self, key: str, cause: str, near: str = "", nth: int = 0, below: int = 0) -> NoReturn:
         """Name the line of the key, or of the `nth` match of `near` after it, or one `below` that."""
-        at = self.find(rf"""^[ \t\[]*["']?{re.escape(key[:100])}\b""", self.start) if key else None
+        at = self._find_key(key) if key else None
         if at is None:
             at = self.start or None
         elif near:
-            at = self.find(near, at, nth) or at
+            at = self._find(near, at, nth) or at
         line = "" if at is None else f", line {self.text.count(chr(10), 0, at) + 1 + below}"
         raise InputError(f"{self.source}{line}: {cause}") from None
 
-    def find(self, pattern: str, start: int, nth: int = 0) -> int | None:
-        """Where in the file a match of the pattern ends."""
-        matches = re.compile(pattern, re.IGNORECASE | re.MULTILINE).finditer(self.text, start)
-        return next((match.end() for match in islice(matches, nth, None)), None)
-
     @contextmanager
     def blaming(self, key: str, word: object = "") -> Iterator[None]:
-        """Trace any InputError to the key, or to a word in its value."""
+        """Trace any InputError to the key, to a word in its value, or to a row of the text after those."""
+        near = rf"(?<!\w){re.escape(str(word)[:100])}(?!\w)" if word else ""
         try:
             yield
+        except PictureError as error:
+            # TOML drops a line end that comes straight after the opening quotes.
+            self.refuse(key, str(error), near + r""".*?("{3}|'{3}|\[)\n?""", below=error.row)
         except InputError as error:
-            self.refuse(key, str(error), rf"(?<!\w){re.escape(str(word)[:100])}(?!\w)" if word else "")
+            self.refuse(key, str(error), near)
 
     def one_of(self, *keys: str) -> str:
         given = [key for key in keys if key in self]
@@ -79,30 +75,37 @@ class TomlTable:
     def several(self, key: str, kind: type[Value]) -> list[Value]:
         """A list, for which one bare value may stand."""
         given = self.values.get(key, [])
-        values: list[Any] = (
-            list(given) if isinstance(given, list | tuple | set | frozenset | range) else [given]
-        )
+        values: list[Any] = given if isinstance(given, list) else [given]
         for value in values:
             if type(value) is not kind:
                 self.refuse(key, f"Each entry of {key} must be {KINDS[kind]}, not {value!r:.40}.")
         return values
 
-    def cells(self, key: str) -> frozenset[Cell]:
+    def by_name(self, key: str, example: str) -> dict[str, Any]:
+        """A table whose keys are the user's own words."""
+        given = self.values.get(key, {})
+        if not isinstance(given, dict) or not all(isinstance(name, str) for name in given):
+            self.refuse(key, f"Write {key} as a table, such as {key} = {example}.")
+        return given
+
+    def tables(self, key: str, known: Sequence[str], advice: str) -> Iterator["TomlTable"]:
+        """An array of tables, in either of TOML's two notations."""
         given = self.values.get(key, [])
-        if not isinstance(given, list | tuple | set | frozenset):
-            self.refuse(key, f"{key} must be a list of cells, such as [[0, 0], [1, 0]].")
-        with self.blaming(key):
-            check_size(len(given))
-        cells = set()
-        for index, pair in enumerate(given):
-            if not (isinstance(pair, list | tuple) and [type(number) for number in pair] == [int, int]):
-                cause = f"A cell is two whole numbers, [q, r], not {pair!r:.40}."
-            elif max(map(abs, pair)) > MAX_COORDINATE:
-                cause = f"A cell lies beyond the limit of {MAX_COORDINATE:,} from the origin."
-            elif (cell := (pair[0], pair[1])) in cells:
-                cause = f"The cell {list(cell)} is given twice."
-            else:
-                cells.add(cell)
-                continue
-            self.refuse(key, cause, near=r"\[", nth=index + 1)
-        return frozenset(cells)
+        if not isinstance(given, list) or not all(isinstance(table, dict) for table in given):
+            self.refuse(key, advice)
+        start = self._find_key(key) or 0
+        opening = r"\{" if self.text[start:].lstrip().startswith("=") else rf"^[ \t]*\[\[\s*(?={key})"
+        start = self.text.rfind("\n", 0, start) + 1
+        for table in given:
+            start = self._find(opening, start) or start
+            yield TomlTable(table, known, self.source, self.text, start)
+
+    def _find_key(self, key: str) -> int | None:
+        inline = self.text[self.start - 1 : self.start] == "{"
+        before = r"\b" if inline else r"""^[ \t\[]*["']?"""
+        return self._find(rf"{before}{re.escape(key[:100])}\b", self.start)
+
+    def _find(self, pattern: str, start: int, nth: int = 0) -> int | None:
+        """Where in the file a match of the pattern ends."""
+        matches = re.compile(pattern, re.IGNORECASE | re.MULTILINE).finditer(self.text, start)
+        return next((match.end() for match in islice(matches, nth, None)), None)

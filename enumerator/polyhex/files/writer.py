@@ -1,9 +1,13 @@
 """Writes puzzle files."""
 
+from collections import Counter
+
 import tomli_w
 
 from enumerator.jsontype import Json
+from enumerator.polyhex.model.pieces import is_custom
 from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.model.symmetries import NAMES
 
 
 def puzzle_text(puzzle: Puzzle) -> str:
@@ -12,14 +16,31 @@ def puzzle_text(puzzle: Puzzle) -> str:
 
 
 def keys_of(puzzle: Puzzle) -> Json:
-    keys = {
+    """Stored runs are known by these keys in this order, so a new one is left out unless it is used."""
+    custom = {name: piece.cells for name, piece in puzzle.by_name.items() if is_custom(piece, puzzle.flip)}
+    copies = Counter(piece.name for piece in puzzle.pieces if piece.name in custom)
+    always = {
         "name": puzzle.name,
-        "pieces": [piece.name for piece in puzzle.pieces],
+        "pieces": [piece.name for piece in puzzle.pieces if piece.name not in custom],
         "cells": sorted(puzzle.region),
         "use": puzzle.use,
         "flip": puzzle.flip,
         "apart": sorted(puzzle.apart),
         "fewest": puzzle.fewest,
     }
-    zones = [{"pieces": sorted(zone.pieces), "cells": sorted(zone.cells)} for zone in puzzle.zones]
-    return keys | ({"zones": zones} if zones else {})
+    if_used = {
+        "open": puzzle.open,
+        "symmetry": sorted(NAMES[symmetry] for symmetry in puzzle.symmetry),
+        "custom": custom,
+        "copies": {**copies, **{piece.name: "any" for piece in puzzle.unlimited}},
+        "placed": [placed._asdict() for placed in puzzle.placed],
+        "zones": [_zone_keys(puzzle, index) for index in range(len(puzzle.zones))],
+    }
+    return always | {key: value for key, value in if_used.items() if value}
+
+
+def _zone_keys(puzzle: Puzzle, index: int) -> Json:
+    cells, pieces = puzzle.zones[index]
+    quotas = sorted(quota for quota in puzzle.quotas if quota.zone == index)
+    copies = {quota.piece: "any" if quota.copies is None else quota.copies for quota in quotas}
+    return {"pieces": sorted(pieces), "cells": sorted(cells)} | ({"copies": copies} if copies else {})

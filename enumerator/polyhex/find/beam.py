@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
 
 
 class Beam:
-    def __init__(self, puzzle: object, table: Placements) -> None:
+    def __init__(self, table: Placements) -> None:
         self.table, self.usable = table, fillable(table)
         self.orders = np.array([piece.order for piece in table.kinds])
         self.joined = _joined(table)

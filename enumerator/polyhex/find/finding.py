@@ -8,7 +8,6 @@ from enumerator.deadline import Deadline
 from enumerator.polyhex.find.beam import Beam
 from enumerator.polyhex.find.heuristic import Heuristic
 from enumerator.polyhex.model.placements import Placements
-from enumerator.polyhex.model.puzzle import Puzzle
 
 LEARNING_WIDTH = 60
 LESSONS_PER_ROUND = 2
@@ -26,8 +25,8 @@ Step = list[int] | None
 class Finder:
     """It learns from each search, and so does better on the next."""
 
-    def __init__(self, puzzle: Puzzle, table: Placements, seed: int, deadline: Deadline) -> None:
-        self._beam = Beam(puzzle, table)
+    def __init__(self, table: Placements, seed: int, deadline: Deadline) -> None:
+        self._beam = Beam(table)
         self._heuristic = Heuristic(self._beam, seed)
         self._deadline = deadline
 
@@ -35,6 +34,9 @@ class Finder:
         self, most_pieces: int | None, exhaustive: Iterator[Step], max_width: float = math.inf
     ) -> Step:
         """Narrow beams that learn come between wider ones. The work grows in step with `max_width`."""
+        if self._beam.table.is_symmetric:
+            # The beam knows nothing of symmetric tilings.
+            return next(step for step in exhaustive if step is not None)
         width = FIRST_WIDTH
         while width <= max_width:
             for learning in [True] * LESSONS_PER_ROUND + [False]:

@@ -23,6 +23,8 @@ ISOLATED = 2.0
 LUCK = 0.05
 RARITY = 0.35
 NOTCH = 0.3
+# For a piece that must be used among others that need not be.
+URGENCY = 3.0
 
 # Ranks are in hundredths of a cell. Each open side puts a cell off as if it lay one cell further on.
 RANKS_PER_CELL = 100
@@ -109,6 +111,8 @@ def _first_guess(beam: Beam) -> Floats:
     places = np.bincount(beam.table.kind[beam.usable], minlength=len(beam.orders))
     notches = np.array([_notches(piece.cells) for piece in beam.table.kinds])
     guess: Floats = NOTCH * notches - RARITY * np.log1p(places)
+    if beam.surplus:
+        guess += URGENCY * (beam.table.required & (beam.orders > 1))
     return guess
 
 

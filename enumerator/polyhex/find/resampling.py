@@ -15,7 +15,6 @@ from enumerator.polyhex.find.beam_kernels import Floats, Scoring, States, play
 from enumerator.polyhex.find.heuristic import Heuristic
 from enumerator.polyhex.find.obstacles import placement_obstacle
 from enumerator.polyhex.model.placements import Placements
-from enumerator.polyhex.model.puzzle import Puzzle
 
 LESSONS, LEARNING_WIDTH = 20, 150
 MAX_WIDTH, MAX_WEIGHT = 30_000, 1e250
@@ -26,12 +25,13 @@ SECONDS_PER_STATE, SECONDS_PER_NODE = 1.5e-6, 2.5e-9
 
 
 def resampled_counts(
-    puzzle: Puzzle, table: Placements, most_pieces: int | None, least: int, effort: float, deadline: Deadline
+    table: Placements, most_pieces: int | None, least: int, effort: float, deadline: Deadline
 ) -> list[float]:
     """At least `least` independent estimates of the tilings, in about `effort` seconds. Seeds are fixed."""
-    if placement_obstacle(puzzle, table):
+    # The beam knows nothing of symmetric tilings.
+    if placement_obstacle(table) or table.is_symmetric:
         return [0.0] * least
-    beam, pieces = Beam(puzzle, table), most_pieces or len(puzzle.pieces)
+    beam, pieces = Beam(table), most_pieces or int(table.copies.sum())
     heuristic = Heuristic(beam, seed=0)
     for _ in range(LESSONS):
         heuristic.learn(

@@ -11,6 +11,7 @@ import numpy as np
 
 from enumerator.polyhex.model.placements import NONE, Flags, Ints, Placements
 from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.model.stock import stock_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +138,10 @@ def exact_cover_of(table: Placements, most_pieces: int | None) -> ExactCover:
 
 def piece_limits(puzzle: Puzzle) -> list[int | None]:
     """With `fewest`, the numbers of pieces that the areas allow, ascending. Otherwise only None."""
-    if not puzzle.fewest or puzzle.use == "all":
+    _, cells, kinds = stock_of(puzzle)
+    if not puzzle.fewest or not cells or all(kind.required for kind in kinds):
         return [None]
-    orders, area = sorted(piece.order for piece in puzzle.pieces), len(puzzle.region)
+    orders, area = sorted(kind.piece.order for kind in kinds for _ in range(kind.copies)), len(cells)
     fewest = 1 + int((np.cumsum(orders[::-1]) < area).sum())
     most = int((np.cumsum(orders) <= area).sum())
     return list(range(fewest, max(fewest, most) + 1))

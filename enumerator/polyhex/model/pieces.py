@@ -1,7 +1,7 @@
-"""The polyhexes of orders 1 to 6, and their names.
+"""The polyhexes of orders 1 to 8, and their names.
 
-Orders 1 to 5 carry the letters of David Goodger's Polyform Puzzler. Hexahexes are hex01 to hex82, in
-the order of their canonical shapes. Where pieces may not flip, the mirror image of J4 is J4m.
+Orders 1 to 5 carry the letters of David Goodger's Polyform Puzzler. Larger pieces are numbered in the
+order of their canonical shapes. Where pieces may not flip, the mirror image of J4 is J4m.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,9 @@ from enumerator.errors import InputError
 from enumerator.grid import Shape, Symmetry, canonical, normal, polyhexes
 from enumerator.polyhex.model.puzzle import Piece
 
-MAX_ORDER = 6
+# The largest order in Kadon's sets, that has names, and that a user's own piece may have.
+MAX_ORDER, MAX_NAMED_ORDER, MAX_CUSTOM_ORDER = 6, 8, 16
+PREFIXES = {6: "hex", 7: "hept", 8: "oct"}
 MIRROR_SUFFIX = "m"
 
 # Which shape each letter means, and which way up it lies.
@@ -68,13 +70,14 @@ NICKNAMES = {
 @cache
 def pieces_of_order(order: int, flip: bool = True) -> tuple[Piece, ...]:
     """Every piece of an order, by name. Unless pieces flip, mirror images are separate pieces."""
-    if not 1 <= order <= MAX_ORDER:
-        raise InputError(f"There are pieces of orders 1 to {MAX_ORDER}, not of order {order}.")
-    lettered = {canonical(cells): Piece(name, normal(cells)) for name, cells in LETTERED.items()}
-    pieces = [
-        lettered.get(shape, Piece(f"hex{number:02}", shape))
-        for number, shape in enumerate(polyhexes(order), start=1)
-    ]
+    if not 1 <= order <= MAX_NAMED_ORDER:
+        raise InputError(f"There are pieces of orders 1 to {MAX_NAMED_ORDER}, not of order {order}.")
+    if order in PREFIXES:
+        shapes = polyhexes(order)
+        digits = len(str(len(shapes)))
+        pieces = [Piece(f"{PREFIXES[order]}{n:0{digits}}", shape) for n, shape in enumerate(shapes, start=1)]
+    else:
+        pieces = [Piece(name, normal(cells)) for name, cells in LETTERED.items() if len(cells) == order]
     if not flip:
         pieces += [_mirror_image(piece) for piece in pieces if is_chiral(piece)]
     return tuple(sorted(pieces))
@@ -95,7 +98,8 @@ def piece_named(name: str, flip: bool = True) -> Piece:
     A mirror image's name means the piece itself where the two cannot be told apart.
     """
     spelling = name.strip().lower()
-    known = _spellings()
+    orders = [order for order, prefix in PREFIXES.items() if spelling.startswith(prefix)]
+    known = _spellings(max([MAX_ORDER, *orders]))
     if spelling in known:
         return known[spelling]
     if piece := known.get(spelling.removesuffix(MIRROR_SUFFIX)):
@@ -105,11 +109,19 @@ def piece_named(name: str, flip: bool = True) -> Piece:
     raise InputError(f"There is no piece called {name[:40]!r}. {hint}")
 
 
+def is_custom(piece: Piece, flip: bool) -> bool:
+    """Whether the piece's name alone does not give it."""
+    try:
+        return piece != piece_named(piece.name, flip)
+    except InputError:
+        return True
+
+
 def _mirror_image(piece: Piece) -> Piece:
     return Piece(piece.name + MIRROR_SUFFIX, normal(map(Symmetry(0, True).apply, piece.cells)))
 
 
 @cache
-def _spellings() -> dict[str, Piece]:
-    by_name = {piece.name.lower(): piece for piece in pieces_of_orders(range(1, MAX_ORDER + 1))}
+def _spellings(largest_order: int) -> dict[str, Piece]:
+    by_name = {piece.name.lower(): piece for piece in pieces_of_orders(range(1, largest_order + 1))}
     return by_name | {nickname: by_name[name.lower()] for nickname, name in NICKNAMES.items()}

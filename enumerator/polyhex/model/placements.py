@@ -1,32 +1,40 @@
 """Every way to lay one piece of a puzzle in its region, as arrays. This is all that a solver sees."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import zip_longest
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enumerator.grid import DIRECTIONS, Cell, Shape, orientations, parts, self_maps
+from enumerator.deadline import Deadline
+from enumerator.errors import InputError
+from enumerator.grid import DIRECTIONS, Cell, Shape, neighbours, orientations
 from enumerator.polyhex.model.puzzle import Piece, Placed, Puzzle
+from enumerator.polyhex.model.stock import BLANK, NO_ZONE, Kind, stock_of
+from enumerator.polyhex.model.stock import area_mismatch as area_mismatch
+from enumerator.polyhex.model.symmetries import CellMap, demanded_group, puzzle_symmetries
 
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 
 # Pads rows of cell numbers. As an index it reads the last entry, so lookup tables end with a spare one.
 NONE = -1
+MAX_PLACEMENTS = 10_000_000
+# Orientations times cells that are tried at once, which bounds the scratch arrays.
+TRIALS_PER_BATCH = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Placements:
     """Cells are numbered by their place in `cells`, and kinds by theirs in `kinds`."""
 
+    laid: tuple[Placed, ...]  # in every tiling; neither their cells nor their copies are listed below
     cells: tuple[Cell, ...]
     adjacent: Ints  # [cell, direction]: the neighbour, or NONE at an edge
     zone: Ints  # [cell]: its zone, or NONE; no placement crosses from one to another
     symmetries: Ints  # [symmetry, cell]: the cell's image; the identity comes first
+    demanded: Ints  # the same, for the subgroup that must leave a tiling unchanged
     kinds: tuple[Piece, ...]
     copies: Ints  # [kind]
     required: Flags  # [kind]: a tiling uses every copy
@@ -40,70 +48,116 @@ class Placements:
     def __len__(self) -> int:
         return len(self.kind)
 
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether only symmetric tilings count."""
+        return len(self.demanded) > 1
+
+    def placement(self, number: int) -> Placed:
+        cells = tuple(self.cells[cell] for cell in self.covered[number].tolist() if cell != NONE)
+        return Placed(self.kinds[self.kind[number]].name, cells)
+
     def placed(self, tiling: Iterable[int]) -> list[Placed]:
-        """The pieces that these placement numbers stand for."""
-        return [
-            Placed(
-                self.kinds[self.kind[number]].name,
-                tuple(self.cells[cell] for cell in self.covered[number].tolist() if cell != NONE),
-            )
-            for number in tiling
-        ]
+        """The whole tiling that these placement numbers stand for."""
+        pieces = map(self.placement, self.with_images(tiling))
+        return [*self.laid, *(placed for placed in pieces if placed.piece != BLANK.name)]
+
+    def with_images(self, numbers: Iterable[int]) -> list[int]:
+        """The placements, and the others that the demanded symmetry brings with them."""
+        if not self.is_symmetric:
+            return list(numbers)
+        return sorted(set(self.demanded_images[:, list(numbers)].ravel().tolist()))
+
+    @cached_property
+    def demanded_images(self) -> Ints:
+        return self.images(self.demanded)
+
+    def images(self, symmetries: Ints) -> Ints:
+        """[symmetry, placement]: where each of these maps of the cells sends it. The identity comes first."""
+        images = np.tile(np.arange(len(self), dtype=np.int32), (len(symmetries), 1))
+        # The images are the same rows in another order, so sorting both pairs them off.
+        own = self._sorted(self.covered) if len(symmetries) > 1 else None
+        for image, move in zip(images[1:], symmetries[1:], strict=True):
+            image[self._sorted(np.append(move, np.int32(NONE))[self.covered])] = own
+        return images
+
+    def _sorted(self, covered: Ints) -> NDArray[np.intp]:
+        """Sorts placements by kind and set of cells, with four columns packed in each key for speed."""
+        columns = [self.kind, *np.sort(covered, axis=1).T]
+        packed = [np.zeros(len(self), np.int64) for _ in range(0, len(columns), 4)]
+        for index, column in enumerate(columns):
+            packed[index // 4] <<= 15
+            packed[index // 4] += column + 1
+        return np.lexsort(packed)
 
 
-def placements(puzzle: Puzzle) -> Placements:
-    cells, copies = tuple(sorted(puzzle.region)), Counter(puzzle.pieces)
-    zone_of = {cell: index for index, zone in enumerate(puzzle.zones) for cell in zone.cells}
-    zone = np.array([zone_of.get(cell, NONE) for cell in cells], np.int32)
-    adjacent = np.ascontiguousarray(_reached(cells, DIRECTIONS).T)
-    apart = np.array([piece.order in puzzle.apart for piece in copies], np.bool_)
+def placements(puzzle: Puzzle, deadline: Deadline | None = None) -> Placements:
+    """Of a puzzle whose areas agree. Raises InputError if there are too many, and OutOfTime."""
+    laid, zone_of, kinds = stock_of(puzzle)
+    symmetries, demanded = puzzle_symmetries(puzzle), demanded_group(puzzle)
+    if not zone_of:
+        # Solvers need a cell to cover. Leaving one open adds nothing to the laid pieces.
+        zone_of, kinds = {(0, 0): NO_ZONE}, [Kind(BLANK, 1, frozenset([NO_ZONE]), required=True)]
+        symmetries = demanded = [{(0, 0): (0, 0)}]
+    cells, zone = tuple(zone_of), np.array(list(zone_of.values()), np.int32)
+    apart = np.array([kind.piece.order in puzzle.apart and kind.piece != BLANK for kind in kinds], np.bool_)
+    # [kind, zone] and [whether the kind keeps apart, cell]: where it may lie.
+    zones = [*range(len(puzzle.zones)), NO_ZONE]
+    welcome = np.array([[each in kind.zones for each in zones] for kind in kinds], np.bool_)
+    clear = np.ones((2, len(cells)), np.bool_)
+    if apart.any():
+        clear[1] = _clear_of_edges(puzzle, laid, cells)
+
     shapes = tuple(
-        (kind, shape)
-        for kind, piece in enumerate(copies)
-        for shape in _orientations(piece.cells, puzzle.flip)
+        (number, shape)
+        for number, kind in enumerate(kinds)
+        for shape in _orientations(kind.piece.cells, puzzle.flip)
     )
-    shape, covered = _fitting([shape for _, shape in shapes], cells)
-    kind = np.array([kind for kind, _ in shapes], np.int32)[shape]
-    allowed = ~(apart[kind] & np.append((adjacent == NONE).any(axis=1), False)[covered].any(axis=1))
-    if puzzle.zones:
-        # [kind, zone]: a piece lies in a zone that names it, or outside them all if none does.
-        named = np.array([[piece.name in each.pieces for each in puzzle.zones] for piece in copies])
-        welcome, home = np.column_stack([named, ~named.any(axis=1)]), zone[covered[:, 0]]
-        allowed &= welcome[kind, home] & ((zone[covered] == home[:, None]) | (covered == NONE)).all(axis=1)
+    kind_of = np.array([number for number, _ in shapes], np.int32)
+    shape_batches, covered_batches = [], []
+    for shape, covered in _fitting([shape for _, shape in shapes], cells):
+        if puzzle.zones or puzzle.apart:
+            filled = np.where(covered == NONE, covered[:, :1], covered)
+            kind, home = kind_of[shape], zone[filled[:, 0]]
+            usable = (zone[filled] == home[:, None]) & clear[apart[kind, None].astype(np.intp), filled]
+            allowed = usable.all(axis=1) & welcome[kind, home]
+            shape, covered = shape[allowed], covered[allowed]
+        shape_batches.append(shape)
+        covered_batches.append(covered)
+        if sum(map(len, shape_batches)) > MAX_PLACEMENTS:
+            raise InputError(f"The pieces can be laid in more ways than the limit of {MAX_PLACEMENTS:,}.")
+        if deadline:
+            deadline.check()
+    shape = np.concatenate(shape_batches)
     return Placements(
+        laid=laid,
         cells=cells,
-        adjacent=adjacent,
+        adjacent=np.ascontiguousarray(_reached(cells, DIRECTIONS).T),
         zone=zone,
-        symmetries=_symmetries(puzzle, cells),
-        kinds=tuple(copies),
-        copies=np.array(list(copies.values()), np.int32),
-        required=np.full(len(copies), puzzle.use == "all"),
-        unlimited=np.zeros(len(copies), np.bool_),
+        symmetries=_numbered(symmetries, cells),
+        demanded=_numbered(demanded, cells),
+        kinds=tuple(kind.piece for kind in kinds),
+        copies=np.array([kind.copies for kind in kinds], np.int32),
+        required=np.array([kind.required for kind in kinds], np.bool_),
+        unlimited=np.array([kind.unlimited for kind in kinds], np.bool_),
         apart=apart,
         shapes=shapes,
-        shape=shape[allowed],
-        kind=kind[allowed],
-        covered=covered[allowed],
+        shape=shape,
+        kind=kind_of[shape],
+        covered=np.concatenate(covered_batches),
     )
 
 
-def area_mismatch(puzzle: Puzzle) -> str | None:
-    """A sentence that proves from areas alone that there is no tiling, or None."""
-    region, pieces = len(puzzle.region), sum(piece.order for piece in puzzle.pieces)
-    if pieces < region or (pieces > region and puzzle.use == "all"):
-        return f"The areas differ: the region has {region} cells and the pieces have {pieces}."
-    totals = 1  # bit n is set if some of the pieces have n cells in all
-    for piece in puzzle.pieces:
-        totals |= totals << piece.order
-    if not totals >> region & 1:
-        return f"The areas differ: the region has {region} cells, and no choice of pieces has that many."
-    for part in parts(puzzle.region):
-        if not totals >> len(part) & 1:
-            return (
-                f"The areas differ: a separate part of the region has {len(part)} cells, "
-                "and no choice of pieces has that many."
-            )
-    return None
+def _clear_of_edges(puzzle: Puzzle, laid: Iterable[Placed], cells: Iterable[Cell]) -> list[bool]:
+    """For each cell, whether a piece that keeps apart may cover it."""
+    harmless = puzzle.region.difference(*(taken for _, taken in laid if len(taken) in puzzle.apart))
+    return [harmless.issuperset(neighbours(cell)) for cell in cells]
+
+
+def _numbered(maps: Iterable[CellMap], cells: Shape) -> Ints:
+    number = {cell: index for index, cell in enumerate(cells)}
+    # A set, because a straight row of cells has reflections that move nothing.
+    return np.array(sorted({tuple(number[image[cell]] for cell in cells) for image in maps}), np.int32)
 
 
 @cache
@@ -111,33 +165,25 @@ def _orientations(cells: Shape, flip: bool) -> list[Shape]:
     return orientations(cells, flip)
 
 
-def _symmetries(puzzle: Puzzle, cells: Shape) -> Ints:
-    number = {cell: index for index, cell in enumerate(cells)}
-    zones = {(zone.cells & puzzle.region, zone.pieces) for zone in puzzle.zones}
-    # A set, because a straight row of cells has reflections that move nothing.
-    images = {
-        tuple(number[image[cell]] for cell in cells)
-        for image in self_maps(cells, puzzle.flip).values()
-        if zones == {(frozenset(map(image.get, zone)), pieces) for zone, pieces in zones}
-    }
-    return np.array(sorted(images), np.int32)
-
-
-def _fitting(shapes: Sequence[Shape], cells: Shape) -> tuple[Ints, Ints]:
-    """Each shape's number and cells, with its first cell on each cell of the region where it fits."""
+def _fitting(shapes: Sequence[Shape], cells: Shape) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of shapes' numbers and cells: each shape, with its first cell on each cell where it fits."""
+    width = max(map(len, shapes))
     steps: dict[Cell, int] = {}
     rows = [[steps.setdefault(cell, len(steps)) for cell in shape] for shape in shapes]
-    padded = np.array(list(zip_longest(*rows, fillvalue=NONE)), np.int32).T
+    padded = np.array([row + [NONE] * (width - len(row)) for row in rows], np.int32)
     reached = np.vstack([_reached(cells, list(steps)), np.full(len(cells), NONE, np.int32)])
     inside = reached != NONE
     inside[NONE] = True
-    shape, first = np.nonzero(inside[padded].all(axis=1))
-    return shape.astype(np.int32), reached[np.ascontiguousarray(padded[shape]), first[:, None]]
+    size = max(1, TRIALS_PER_BATCH // len(cells))
+    for start in range(0, len(shapes), size):
+        batch = padded[start : start + size]
+        shape, first = np.nonzero(inside[batch].all(axis=1))
+        yield (start + shape).astype(np.int32), reached[batch[shape], first[:, None]]
 
 
 def _reached(cells: Shape, steps: Sequence[Cell]) -> Ints:
     """[step, cell]: the cell that the step leads to, or NONE. The cells are sorted, and may lie far apart."""
-    keys, moves = (np.array(pairs, np.int64) @ [1 << 32, 1] for pairs in (cells, steps))
+    keys, moves = (np.array(pairs, np.int64).reshape(-1, 2) @ [1 << 32, 1] for pairs in (cells, steps))
     wanted = keys + moves[:, None]
     number = np.searchsorted(keys[:-1], wanted)
     return np.where(keys[number] == wanted, number, NONE).astype(np.int32)

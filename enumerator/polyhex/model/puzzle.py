@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from enumerator.grid import Cell, Shape
+from enumerator.grid import Cell, Shape, Symmetry
 
 
 class Piece(NamedTuple):
@@ -21,10 +21,18 @@ class Placed(NamedTuple):
 
 
 class Zone(NamedTuple):
-    """Part of the region that only the named pieces cover, and that they do not leave."""
+    """Part of the region that only the named pieces cover. They stay in their zones, but for a Quota."""
 
     cells: frozenset[Cell]
     pieces: frozenset[str]
+
+
+class Quota(NamedTuple):
+    """How many copies of a piece a zone takes. The others may then lie outside the zones."""
+
+    zone: int  # its place in Puzzle.zones
+    piece: str
+    copies: int | None  # None is any number
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,20 @@ class Puzzle:
     # Pieces of these orders touch neither one another nor any edge of the region.
     apart: frozenset[int] = frozenset()
     zones: tuple[Zone, ...] = ()
-    # With use "some": only the tilings with the fewest pieces count.
+    # Only the tilings with the fewest pieces count.
     fewest: bool = False
     name: str = field(default="", compare=False)
+    # Further pieces, of which a tiling has any number, none included.
+    unlimited: tuple[Piece, ...] = ()
+    quotas: frozenset[Quota] = frozenset()
+    # Every tiling has these. They are some of the puzzle's pieces, and lie in its region.
+    placed: tuple[Placed, ...] = ()
+    # Exactly so many cells stay uncovered.
+    open: int = 0
+    # Only the tilings that these leave unchanged count.
+    symmetry: frozenset[Symmetry] = frozenset()
+
+    @property
+    def by_name(self) -> dict[str, Piece]:
+        """Each different piece."""
+        return {piece.name: piece for piece in self.pieces + self.unlimited}

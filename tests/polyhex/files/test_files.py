@@ -65,7 +65,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     [
         (CLEAN.replace("pieces", "peices"), 2, "Did you mean pieces"),
         (CLEAN.replace('["O4"]', '[\n"O4",\n"pistl",\n]'), 4, "Did you mean P4"),
-        (CLEAN.replace("[1, 2]", "[1, 7]"), 1, "orders 1 to 6"),
+        (CLEAN.replace("[1, 2]", "[1, 9]"), 1, "orders 1 to 8"),
         (CLEAN.replace("[1, 2]", "[true]"), 1, "whole number"),
         (CLEAN.replace('"all"', '"most"'), 3, '"all" or "some"'),
         (CLEAN.replace('"all"', "all"), 3, "not valid TOML"),

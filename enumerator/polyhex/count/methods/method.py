@@ -36,9 +36,16 @@ class CountingProblem:
         if not (found := quotient(self.cover, self.group, symmetry)):
             return None
         cover, orbit = found
-        met = np.array([list(dict.fromkeys(order)) for order in orbit[self.cell_orders].tolist()], np.int32)
         identity = Group(np.arange(cover.cells, dtype=np.int32)[None], self.group.placements[:1])
-        return CountingProblem(cover, identity, ranked(met, cover.adjacent), self.deadline)
+        return CountingProblem(
+            cover, identity, orders_of_orbits(self.cell_orders, orbit, cover), self.deadline
+        )
+
+
+def orders_of_orbits(cell_orders: Ints, orbit: Ints, reduced: ExactCover) -> Ints:
+    """Cell orders for a quotient: the orbits as the given orders meet them, the best first."""
+    met = np.array([list(dict.fromkeys(order)) for order in orbit[cell_orders].tolist()], np.int32)
+    return ranked(met, reduced.adjacent)
 
 
 class Draw(NamedTuple):

@@ -1,0 +1,99 @@
+"""Cells as other tools and people write them: lists, text and pictures, in several coordinate systems.
+
+The names of the offset conventions are Amit Patel's (Red Blob Games, "Hexagonal Grids").
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from textwrap import dedent
+from typing import Any
+
+from enumerator.errors import InputError
+from enumerator.grid import Cell, Shape
+from enumerator.honeycomb import GAPS, PictureError, marks_of_picture
+from enumerator.polyhex.model.regions import MAX_CELLS, MAX_COORDINATE, check_size
+
+# From a column and a row to axial coordinates.
+OFFSETS: dict[str, Callable[[int, int], Cell]] = {
+    "odd-r": lambda column, row: (column - row // 2, row),
+    "even-r": lambda column, row: (column - (row + 1) // 2, row),
+    "odd-q": lambda column, row: (column, row - column // 2),
+    "even-q": lambda column, row: (column, row - (column + 1) // 2),
+}
+SYSTEMS = ("axial", "cube", *OFFSETS)
+OFFSET_HINT = (
+    'coordinates = "odd-r" if the second row lies half a cell right of the first, or "even-r" if left; '
+    '"odd-q" or "even-q" if it is the second column that lies lower or higher'
+)
+
+_TUPLE = re.compile(r"[(\[]?(-?\d{1,20}(?:, ?-?\d{1,20})+)[)\]]?,?")
+# Besides its pieces, Polyform Puzzler prints a heading, a drawing and a tally.
+_PUZZLERS_OTHER_LINES = re.compile(r"[\s_/\\]*|\s*(solving |solution \d|\d+ solutions?\b).*", re.IGNORECASE)
+
+
+def cell_of(numbers: Any, system: str) -> Cell:
+    """Three numbers are cube coordinates, whatever the system. Raises InputError."""
+    if not (isinstance(numbers, list) and len(numbers) in (2, 3) and set(map(type, numbers)) == {int}):
+        raise InputError(f"A cell is two whole numbers, [q, r], or three, [q, r, s]; not {numbers!r:.40}.")
+    if max(map(abs, numbers)) > MAX_COORDINATE:
+        raise InputError(f"A cell lies beyond the limit of {MAX_COORDINATE:,} from the origin.")
+    if len(numbers) == 2 and system == "cube":
+        raise InputError(f'With coordinates = "cube" a cell is three numbers, not {numbers}.')
+    if len(numbers) == 2 and system in OFFSETS:
+        return OFFSETS[system](*numbers)
+    if len(numbers) == 3 and sum(numbers):
+        raise InputError(
+            f"Cube coordinates add up to 0, and {numbers} do not. If the first two are axial or offset "
+            "coordinates, leave out the third; the key coordinates says which."
+        )
+    return numbers[0], numbers[1]
+
+
+def lists_cells(text: str) -> bool:
+    """Whether the text is a list of cells, and not a picture."""
+    return bool(re.search(r"\d, ?-?\d", text))
+
+
+def listed_pieces(text: str, system: str) -> list[tuple[str, Shape]]:
+    """The name, if any, and the cells of each line `x,y x,y ... NAME`. Raises InputError."""
+    check_size(len(_TUPLE.findall(text)))
+    return list(_listed_pieces(text, system))
+
+
+def marks_of(picture: str, system: str, gaps: str = GAPS) -> dict[Cell, str]:
+    """The cells of a honeycomb, or of a square array of marks in an offset system. Raises InputError."""
+    check_size(sum(not mark.isspace() and mark not in GAPS for mark in picture))
+    try:
+        if system in OFFSETS and (marks := _square_array(picture, OFFSETS[system], gaps)):
+            return marks
+        return marks_of_picture(picture, gaps)
+    except PictureError as error:
+        if lists_cells(picture):
+            raise InputError("This is a list of cells, not a picture. Give it with the key cells.") from None
+        if len(picture) < 8 * MAX_CELLS and _square_array(picture, OFFSETS["odd-r"], gaps):
+            hint = f"If its rows are offset rows, say which way: {OFFSET_HINT}."
+            raise PictureError(f"{error} {hint}", error.row) from None
+        raise
+
+
+def _listed_pieces(text: str, system: str) -> Iterator[tuple[str, Shape]]:
+    for row, line in enumerate(text.split("\n")):
+        if _PUZZLERS_OTHER_LINES.fullmatch(line):
+            continue
+        tuples, words = _TUPLE.findall(line), _TUPLE.sub(" ", line).split()
+        if not tuples or len(words) > 1 or any(not word[0].isalpha() for word in words):
+            raise PictureError(f"Write a line as x,y x,y ... NAME, not {line.strip()!r:.40}.", row)
+        try:
+            yield "".join(words), tuple(cell_of(list(map(int, one.split(","))), system) for one in tuples)
+        except InputError as error:
+            raise PictureError(str(error), row) from None
+
+
+def _square_array(picture: str, axial: Callable[[int, int], Cell], gaps: str) -> dict[Cell, str]:
+    """Nothing if the rows are staggered. The marks may have a space between them, or none."""
+    lines = dedent(picture.expandtabs()).strip("\n").split("\n")
+    marks = {(x, y): mark for y, line in enumerate(lines) for x, mark in enumerate(line) if mark.strip()}
+    spaced = not any((x + 1, y) in marks for x, y in marks)
+    if spaced and any(x % 2 for x, _ in marks):
+        return {}
+    return {axial(x // (1 + spaced), y): mark for (x, y), mark in marks.items() if mark not in gaps}

@@ -1,0 +1,179 @@
+"""The keys that give the pieces: set, orders, pieces, custom, without and copies."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from enumerator.errors import InputError
+from enumerator.grid import Shape, canonical, normal, parts
+from enumerator.polyhex.files.notation import cell_of, listed_pieces, lists_cells, marks_of
+from enumerator.polyhex.files.region_keys import distinct_cells
+from enumerator.polyhex.files.toml_table import TomlTable
+from enumerator.polyhex.model.pieces import (
+    MAX_CUSTOM_ORDER,
+    MAX_NAMED_ORDER,
+    is_custom,
+    piece_named,
+    pieces_of_order,
+    pieces_of_orders,
+)
+from enumerator.polyhex.model.puzzle import Piece
+
+MAX_PIECES, MAX_CUSTOM_PIECES = 5_000, 200
+PIECE_KEYS = ("set", "orders", "pieces", "custom", "copies", "without")
+
+# Kadon's sets, and their orders. The booklet does not say which five pentahexes Hexnut Jr. adds.
+SETS = {"hexnut": range(1, 6), "hexnut ii": range(6, 7), "hexnut jr": range(1, 5)}
+
+Lookup = Callable[[str], Piece]
+
+
+def read_pieces(keys: TomlTable, flip: bool, system: str) -> tuple[tuple[Piece, ...], tuple[Piece, ...]]:
+    """The pieces with their copies, and the unlimited ones. In both, the user's own come last."""
+    custom = _custom_pieces(keys, system)
+    named = lookup_among(custom, flip)
+    listed = _listed_pieces(keys, flip, named)
+    pieces = [*_set_pieces(keys, flip, listed), *listed, *custom]
+    if not any(key in keys for key in PIECE_KEYS if key != "without"):
+        pieces = _pieces_of_tiling(keys, flip, system)
+    copies = read_copies(keys, named)
+    left_out = _left_out(keys, named, pieces, copies)
+    pieces = [piece for piece in pieces if piece not in copies and piece not in left_out]
+    for piece, number in copies.items():
+        with keys.blaming("copies", piece.name):
+            _check_number(len(pieces) + (number or 0))
+        pieces += [piece] * (number or 0)
+    unlimited = [piece for piece, number in copies.items() if number is None]
+    if not pieces and not unlimited:
+        keys.refuse("pieces", 'Give the pieces, as in orders = [3, 4] or pieces = ["I5", "A3"].')
+    with keys.blaming("custom"):
+        _check_number(len(pieces) + len(unlimited))
+        _check_names({*pieces, *unlimited})
+    rank = {piece: piece.name for piece in {*custom, *pieces} if is_custom(piece, flip)}
+    return tuple(sorted(pieces, key=lambda piece: rank.get(piece, ""))), tuple(sorted(unlimited))
+
+
+def lookup_among(pieces: Iterable[Piece], flip: bool) -> Lookup:
+    """Finds a piece by name, among these first. It raises InputError."""
+    own = {piece.name.lower(): piece for piece in pieces}
+    return lambda name: own.get(name.strip().lower()) or piece_named(name, flip)
+
+
+def read_copies(keys: TomlTable, named: Lookup) -> dict[Piece, int | None]:
+    """None stands for any number."""
+    copies: dict[Piece, int | None] = {}
+    for name, number in keys.by_name("copies", '{ A3 = 15, I3 = "any" }').items():
+        with keys.blaming("copies", name):
+            if (piece := named(name)) in copies:
+                raise InputError(f"The copies of {piece.name} are given twice.")
+            if isinstance(number, str) and number.strip().lower() == "any":
+                copies[piece] = None
+            elif type(number) is int and number >= 0:
+                copies[piece] = number
+            else:
+                raise InputError(f'Copies are a whole number from 0 up, or "any"; not {number!r:.40}.')
+    return copies
+
+
+def _set_pieces(keys: TomlTable, flip: bool, listed: list[Piece]) -> tuple[Piece, ...]:
+    if "set" not in keys:
+        return ()
+    name = " ".join(keys.single("set", "").lower().replace("-", " ").split()).rstrip(".")
+    if name not in SETS:
+        keys.refuse("set", 'The sets are "Hexnut", "Hexnut II" and "Hexnut Jr".')
+    if name == "hexnut jr" and [piece.order for piece in set(listed)] + [len(listed)] != [5] * 6:
+        keys.refuse(
+            "set",
+            "Hexnut Jr. has five pentahexes that the booklet does not name. Name five different "
+            'ones, as in pieces = ["A5", "B5", "C5", "D5", "E5"].',
+        )
+    return pieces_of_orders(SETS[name], flip)
+
+
+def _listed_pieces(keys: TomlTable, flip: bool, named: Lookup) -> list[Piece]:
+    pieces: list[Piece] = []
+    for order in keys.several("orders", int):
+        with keys.blaming("orders"):
+            pieces += pieces_of_order(order, flip)
+            _check_number(len(pieces))
+    for name in keys.several("pieces", str):
+        with keys.blaming("pieces", name):
+            pieces.append(named(name))
+            _check_number(len(pieces))
+    return pieces
+
+
+def _custom_pieces(keys: TomlTable, system: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    for name, given in keys.by_name("custom", "{ hook = [[0, 0], [1, 0], [1, 1]] }").items():
+        with keys.blaming("custom", name):
+            if len(pieces) == MAX_CUSTOM_PIECES:
+                raise InputError(f"There are more custom pieces than the limit of {MAX_CUSTOM_PIECES}.")
+            if not re.fullmatch(r"\w([\w -]{0,28}\w)?", name):
+                raise InputError(
+                    f"A piece's name is up to 30 letters, digits, spaces and dashes; not {name!r:.40}."
+                )
+            pieces.append(_own_piece(name, _cells_of(given, system)))
+    return pieces
+
+
+def _cells_of(given: Any, system: str) -> Shape:
+    if isinstance(given, list) and given and all(isinstance(row, str) for row in given):
+        given = "\n".join(given)
+    if isinstance(given, list):
+        return tuple(cell_of(numbers, system) for numbers in given)
+    if not isinstance(given, str):
+        raise InputError(f"A piece is a list of cells or a picture, not {given!r:.40}.")
+    if lists_cells(given):
+        return tuple(cell for _, cells in listed_pieces(given, system) for cell in cells)
+    return tuple(marks_of(given, system))
+
+
+def _own_piece(name: str, cells: Shape) -> Piece:
+    if not 1 <= len(cells) <= MAX_CUSTOM_ORDER:
+        raise InputError(f"A piece has from 1 to {MAX_CUSTOM_ORDER} cells, and {name} has {len(cells)}.")
+    if len(parts(distinct_cells(list(cells)))) > 1:
+        raise InputError(f"The cells of {name} must join edge to edge, but lie in separate parts.")
+    return Piece(name, normal(cells))
+
+
+def _pieces_of_tiling(keys: TomlTable, flip: bool, system: str) -> list[Piece]:
+    """A region that is given as a tiling brings its pieces, which are known by their shapes."""
+    text = keys.values.get("cells")
+    if not isinstance(text, str) or not lists_cells(text):
+        return []
+    with keys.blaming("cells"):
+        lines = listed_pieces(text, system)
+        return [_known_piece(name, cells, flip) for name, cells in lines if all(name for name, _ in lines)]
+
+
+def _known_piece(name: str, cells: Shape, flip: bool) -> Piece:
+    own = _own_piece(name, canonical(cells, flip))
+    candidates = pieces_of_order(own.order, flip) if own.order <= MAX_NAMED_ORDER else ()
+    return next((piece for piece in candidates if canonical(piece.cells, flip) == own.cells), own)
+
+
+def _left_out(
+    keys: TomlTable, named: Lookup, pieces: list[Piece], copies: Mapping[Piece, int | None]
+) -> set[Piece]:
+    left_out = set()
+    for name in keys.several("without", str):
+        with keys.blaming("without", name):
+            if (piece := named(name)) in copies:
+                raise InputError(f"{piece.name} is both left out and given copies.")
+            if piece not in pieces:
+                raise InputError(f"{piece.name} is not one of the puzzle's pieces.")
+        left_out.add(piece)
+    return left_out
+
+
+def _check_names(pieces: Iterable[Piece]) -> None:
+    seen: dict[str, Piece] = {}
+    for piece in pieces:
+        if seen.setdefault(piece.name.lower(), piece) != piece:
+            raise InputError(f"Two different pieces are called {piece.name}. Give yours another name.")
+
+
+def _check_number(pieces: int) -> None:
+    if pieces > MAX_PIECES:
+        raise InputError(f"There are more pieces than the limit of {MAX_PIECES:,}.")

@@ -1,0 +1,83 @@
+"""The pieces that are already laid: a list of them, a picture with letters, or a line for each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from enumerator.errors import InputError
+from enumerator.grid import Cell, Shape, canonical, parts, shifted
+from enumerator.polyhex.files.notation import listed_pieces, lists_cells, marks_of
+from enumerator.polyhex.files.region_keys import Layout, read_part
+from enumerator.polyhex.files.toml_table import TomlTable
+from enumerator.polyhex.files.zone_keys import own_pieces
+from enumerator.polyhex.model.checker import fault_in_part
+from enumerator.polyhex.model.puzzle import Placed, Puzzle
+
+ADVICE = 'Write placed = [{ piece = "A3", cells = [[0, 0], [1, 0], [0, 1]] }], or give a picture in quotes.'
+
+
+def read_placed(keys: TomlTable, puzzle: Puzzle, layout: Layout, system: str) -> tuple[Placed, ...]:
+    given = keys.values.get("placed")
+    if isinstance(given, str):
+        with keys.blaming("placed"):
+            lines = (
+                listed_pieces(given, system)
+                if lists_cells(given)
+                else _lettered(given, puzzle, layout, system)
+            )
+            placed = identified(puzzle, lines)
+    else:
+        placed = list(_tables(keys, puzzle, layout, system))
+    if fault := fault_in_part(puzzle, placed):
+        keys.refuse("placed", fault)
+    return tuple(sorted(placed))
+
+
+def identified(puzzle: Puzzle, groups: Iterable[tuple[str, Shape]]) -> list[Placed]:
+    """The puzzle's piece that has each group's shape. A label only tells congruent pieces apart."""
+    of_shape: dict[Shape, list[str]] = {}
+    for piece in puzzle.by_name.values():
+        of_shape.setdefault(canonical(piece.cells, puzzle.flip), []).append(piece.name)
+    placed = []
+    for label, cells in groups:
+        names = of_shape.get(canonical(cells, puzzle.flip), [])
+        names = [name for name in names if name.lower() == label.lower()] or names
+        what = f"the {len(cells)} cells {f'marked {label[:30]} ' * bool(label)}at {list(min(cells))}"
+        if not names:
+            raise InputError(
+                f"None of the puzzle's pieces has the shape of {what}. Touching pieces need different marks."
+            )
+        if len(names) > 1:
+            raise InputError(
+                f"Both {names[0]} and {names[1]} have the shape of {what}. Say which, with piece."
+            )
+        placed.append(Placed(names[0], tuple(sorted(cells))))
+    return placed
+
+
+def _tables(keys: TomlTable, puzzle: Puzzle, layout: Layout, system: str) -> Iterator[Placed]:
+    named = own_pieces(puzzle)
+    for table in keys.tables("placed", ("piece", "cells", "mark", "part"), ADVICE):
+        cells = tuple(sorted(read_part(table, puzzle.region, layout, system)))
+        name = table.single("piece", "")
+        with table.blaming("piece"):
+            [placed] = [Placed(named(name).name, cells)] if name else identified(puzzle, [("", cells)])
+        yield placed
+
+
+def _lettered(picture: str, puzzle: Puzzle, layout: Layout, system: str) -> list[tuple[str, Shape]]:
+    """Touching cells with the same letter or digit are a piece. The picture shows the whole region."""
+    outlines = (frozenset().union(*layout.parts), puzzle.region)
+    # A dot may stand for a cell that is still empty, as well as for a gap.
+    for marks in (marks_of(picture, system, gaps=""), marks_of(picture, system)):
+        for outline in outlines:
+            (q, r), (to_q, to_r) = min(marks), min(outline)
+            moved = dict(zip(shifted(marks, (to_q - q, to_r - r)), marks.values(), strict=True))
+            if moved.keys() == outline:
+                return list(_groups(moved))
+    raise InputError("The picture must show the whole region, with # in each cell that is still empty.")
+
+
+def _groups(marks: dict[Cell, str]) -> Iterator[tuple[str, Shape]]:
+    for letter in filter(str.isalnum, Counter(marks.values())):
+        for part in parts(cell for cell, mark in marks.items() if mark == letter):
+            yield letter, tuple(part)

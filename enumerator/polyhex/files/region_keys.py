@@ -1,0 +1,118 @@
+"""The keys that give cells: the region and its holes, and the cells of a zone or a piece."""
+
+from dataclasses import dataclass, field
+
+from enumerator.errors import InputError
+from enumerator.grid import Cell
+from enumerator.polyhex.files.notation import (
+    OFFSET_HINT,
+    SYSTEMS,
+    cell_of,
+    listed_pieces,
+    lists_cells,
+    marks_of,
+)
+from enumerator.polyhex.files.toml_table import TomlTable
+from enumerator.polyhex.model.regions import Region, check_size, shape_named, side_by_side
+
+REGION_KEYS = ("cells", "shape", "picture")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A region before its holes are cut, with the parts and marks by which some of it can be named."""
+
+    parts: list[Region]
+    marks: dict[Cell, str] = field(default_factory=dict)
+
+
+def read_system(keys: TomlTable) -> str:
+    """The coordinate system of all the cells in the file."""
+    system = "-".join(keys.single("coordinates", "axial").lower().replace("_", " ").split())
+    if system not in SYSTEMS:
+        cause = "Offset rows have four conventions" if "offset" in system else 'Write "axial", "cube" or'
+        keys.refuse("coordinates", f"{cause}: {OFFSET_HINT}.")
+    return system
+
+
+def read_layout(keys: TomlTable, system: str) -> Layout:
+    placed = keys.values.get("placed")
+    if isinstance(placed, str) and not lists_cells(placed) and not any(key in keys for key in REGION_KEYS):
+        key = "placed"
+    else:
+        key = keys.one_of(*REGION_KEYS)
+    if key == "cells":
+        return Layout([read_cells(keys, key, system)])
+    rows = keys.several(key, str)
+    with keys.blaming(key):
+        if key == "shape":
+            return Layout(side_by_side(map(shape_named, rows)))
+        marks = marks_of("\n".join(rows), system)
+    if set(marks.values()) == {"0", "1"} and "zones" not in keys and "placed" not in keys:
+        keys.refuse(key, "Both 0 and 1 would mark cells in the picture. Write a dot for a gap.")
+    return Layout([frozenset(marks)], marks)
+
+
+def read_region(keys: TomlTable, layout: Layout, system: str) -> Region:
+    region = frozenset().union(*layout.parts)
+    holes = _cells_within(keys, "holes", region, system)
+    if holes == region:
+        keys.refuse("holes" if holes else keys.one_of(*REGION_KEYS), "The region has no cells.")
+    return region - holes
+
+
+def read_part(keys: TomlTable, region: Region, layout: Layout, system: str) -> Region:
+    """The cells of the region that a zone or a placed piece names."""
+    key = keys.one_of("cells", "mark", "part")
+    if key == "cells":
+        cells = _cells_within(keys, key, region, system)
+    elif key == "mark":
+        wanted = keys.single(key, "")
+        cells = frozenset(cell for cell, mark in layout.marks.items() if mark == wanted)
+    else:
+        number = keys.single(key, 0)
+        if not 1 <= number <= len(layout.parts):
+            keys.refuse(key, f"part counts the listed shapes, from 1 to {len(layout.parts)}.")
+        cells = layout.parts[number - 1]
+    if not cells & region:
+        keys.refuse(key, f"{key} = {keys.values[key]!r:.40} picks no cell of the region.")
+    return cells & region
+
+
+def read_cells(keys: TomlTable, key: str, system: str) -> Region:
+    """A list of cells, or text that lists them."""
+    given = keys.values.get(key, [])
+    if isinstance(given, str) and lists_cells(given):
+        with keys.blaming(key):
+            return distinct_cells([cell for _, cells in listed_pieces(given, system) for cell in cells])
+    if not isinstance(given, list):
+        keys.refuse(key, f"{key} must be a list of cells, such as [[0, 0], [1, 0]].")
+    with keys.blaming(key):
+        check_size(len(given))
+    cells = set()
+    for index, numbers in enumerate(given):
+        try:
+            if (cell := cell_of(numbers, system)) in cells:
+                raise InputError(f"The cell {numbers} is given twice.")
+        except InputError as error:
+            keys.refuse(key, str(error), near=r"\[", nth=index + 1)
+        cells.add(cell)
+    return frozenset(cells)
+
+
+def distinct_cells(cells: list[Cell]) -> Region:
+    """Raises InputError."""
+    seen = set()
+    for cell in cells:
+        if cell in seen:
+            raise InputError(f"The cell {list(cell)} is given twice.")
+        seen.add(cell)
+    return frozenset(seen)
+
+
+def _cells_within(keys: TomlTable, key: str, region: Region, system: str) -> Region:
+    cells = read_cells(keys, key, system)
+    if outside := cells - region:
+        axial = "" if system in ("axial", "cube") else ", in axial coordinates,"
+        keys.refuse(key, f"The cell {list(min(outside))}{axial} is not in the region.")
+    return cells

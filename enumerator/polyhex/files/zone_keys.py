@@ -1,0 +1,88 @@
+"""The zones of a puzzle file, and how many copies of a piece each takes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from enumerator.errors import InputError
+from enumerator.polyhex.files.piece_keys import Lookup, lookup_among, read_copies
+from enumerator.polyhex.files.region_keys import Layout, read_part
+from enumerator.polyhex.files.toml_table import TomlTable
+from enumerator.polyhex.model.puzzle import Piece, Puzzle, Quota, Zone
+
+ZONE_KEYS = ("orders", "pieces", "copies", "cells", "mark", "part")
+
+
+def with_zones(puzzle: Puzzle, keys: TomlTable, layout: Layout, system: str) -> Puzzle:
+    named, stock = own_pieces(puzzle), Counter(piece.name for piece in puzzle.pieces)
+    zones: list[Zone] = []
+    quotas: list[Quota] = []
+    untold = stock.copy()
+    for table in keys.tables("zones", ZONE_KEYS, "Begin each zone with a line that reads [[zones]]."):
+        cells, copies = read_part(table, puzzle.region, layout, system), read_copies(table, named)
+        names = frozenset(piece.name for piece in (*_listed(table, puzzle, named), *copies))
+        if not names:
+            table.refuse("", "Give the zone's pieces, with orders, pieces or copies.")
+        for earlier in zones:
+            if shared := cells & earlier.cells:
+                table.refuse("", f"The cell {list(min(shared))} is in two zones.")
+            if singles := [name for name in names & earlier.pieces if stock[name] == 1]:
+                table.refuse("", f"The piece {min(singles)} is in two zones.")
+        for piece, number in copies.items():
+            untold[piece.name] -= number or 0
+            if untold[piece.name] < 0 < stock[piece.name]:
+                table.refuse(
+                    "copies", f"The zones take more of {piece.name} than the puzzle's {stock[piece.name]}."
+                )
+            # A number that the zone's area settles is no rule of its own, and must not hide a symmetry.
+            settled = len(names) == 1 and not puzzle.open and (number or 0) * piece.order == len(cells)
+            quotas.append(Quota(len(zones), piece.name, None if settled else number))
+        zones.append(Zone(cells, names))
+    puzzle = replace(puzzle, zones=tuple(zones), quotas=frozenset(quotas))
+    return replace(puzzle, quotas=puzzle.quotas.union(_implied_quotas(puzzle)))
+
+
+def own_pieces(puzzle: Puzzle) -> Lookup:
+    """Finds one of the puzzle's pieces by name. It raises InputError."""
+    pieces = set(puzzle.by_name.values())
+    named = lookup_among(pieces, puzzle.flip)
+
+    def lookup(name: str) -> Piece:
+        if (piece := named(name)) not in pieces:
+            raise InputError(f"{piece.name} is not one of the puzzle's pieces.")
+        return piece
+
+    return lookup
+
+
+def _listed(keys: TomlTable, puzzle: Puzzle, named: Lookup) -> Iterator[Piece]:
+    """A zone's orders pick from the puzzle's own pieces."""
+    for order in dict.fromkeys(keys.several("orders", int)):
+        of_order = [piece for piece in puzzle.by_name.values() if piece.order == order]
+        if not of_order:
+            keys.refuse("orders", f"The puzzle has no piece of order {order!r:.40}.")
+        yield from of_order
+    for name in dict.fromkeys(keys.several("pieces", str)):
+        with keys.blaming("pieces", name):
+            piece = named(name)
+        yield piece
+
+
+def _implied_quotas(puzzle: Puzzle) -> Iterator[Quota]:
+    """A zone takes any number of a piece's copies, if the areas show that they cannot all stay in it."""
+    stock, unlimited = Counter(puzzle.pieces), dict(puzzle.unlimited)
+    told = {quota.piece for quota in puzzle.quotas}
+    counted = {piece: copies for piece, copies in stock.items() if piece.name not in told}
+    zoned = frozenset().union(*(zone.pieces for zone in puzzle.zones)) - told
+    outside = len(puzzle.region) - sum(len(zone.cells) for zone in puzzle.zones) - puzzle.open
+    free_area = sum(piece.order for piece in puzzle.pieces if piece.name not in zoned)
+    needed_outside = free_area < outside and zoned.issuperset(unlimited)
+    for index, zone in enumerate(puzzle.zones):
+        own = {piece: copies for piece, copies in counted.items() if piece.name in zone.pieces}
+        area = sum(piece.order * copies for piece, copies in own.items()) + sum(
+            puzzle.by_name[name].order * (copies or 0) for at, name, copies in puzzle.quotas if at == index
+        )
+        spills = area > len(zone.cells) if puzzle.use == "all" else needed_outside
+        names = {piece.name for piece, copies in own.items() if copies > 1 and spills}
+        for name in names | (zone.pieces.intersection(unlimited) - told):
+            yield Quota(index, name, None)

@@ -1,0 +1,63 @@
+"""The symmetries of a puzzle, each as a map from a cell to its image."""
+
+from collections.abc import Iterable
+
+from enumerator.grid import Cell, Symmetry, self_maps
+from enumerator.polyhex.model.puzzle import Placed, Puzzle
+
+CellMap = dict[Cell, Cell]
+
+NAMES = {Symmetry(3, False): "half turn", Symmetry(2, False): "third turn", Symmetry(1, False): "sixth turn"}
+# A mirror is named by its angle, anticlockwise from a row of cells.
+NAMES |= {Symmetry(turns, True): f"mirror {30 * turns}" for turns in range(6)}
+
+
+def region_symmetries(puzzle: Puzzle) -> dict[Symmetry, CellMap]:
+    """Those of the region and its zones. A zone that takes a set number of copies must stay where it is."""
+    zones = {(zone.cells & puzzle.region, zone.pieces) for zone in puzzle.zones}
+    fixed = [puzzle.zones[quota.zone].cells for quota in puzzle.quotas if quota.copies is not None]
+    return {
+        symmetry: image
+        for symmetry, image in self_maps(puzzle.region, puzzle.flip).items()
+        if zones == {(frozenset(map(image.get, cells)), pieces) for cells, pieces in zones}
+        and all(cells == set(map(image.get, cells)) for cells in fixed)
+    }
+
+
+def demanded_group(puzzle: Puzzle) -> list[CellMap]:
+    """The group that the puzzle's `symmetry` generates, which leaves each of its tilings unchanged."""
+    available = region_symmetries(puzzle) if puzzle.symmetry else {}
+    group = [{cell: cell for cell in puzzle.region}]
+    for member in group:
+        for symmetry in sorted(puzzle.symmetry):
+            if (product := _composed(member, available[symmetry])) not in group:
+                group.append(product)
+    return group
+
+
+def laid_pieces(puzzle: Puzzle) -> tuple[Placed, ...]:
+    """The placed pieces, and the images of them that a symmetric tiling must have."""
+    group = demanded_group(puzzle) if puzzle.placed else []
+    return tuple(sorted({placed for image in group for placed in _moved(puzzle.placed, image)}))
+
+
+def puzzle_symmetries(puzzle: Puzzle) -> list[CellMap]:
+    """Those that send tilings to tilings: they keep the laid pieces, and normalise the demanded group."""
+    demanded, laid = demanded_group(puzzle), laid_pieces(puzzle)
+    return [
+        image
+        for image in region_symmetries(puzzle).values()
+        if _moved(laid, image) == set(laid)
+        and all(
+            any(_composed(image, member) == _composed(other, image) for other in demanded)
+            for member in demanded[1:]
+        )
+    ]
+
+
+def _composed(first: CellMap, second: CellMap) -> CellMap:
+    return {cell: second[image] for cell, image in first.items()}
+
+
+def _moved(pieces: Iterable[Placed], image: CellMap) -> set[Placed]:
+    return {Placed(name, tuple(sorted(image[cell] for cell in cells))) for name, cells in pieces}
