@@ -1,5 +1,6 @@
 """Joins a running Ray cluster, and checks that it can do the job before any shard starts."""
 
+import logging
 import socket
 import time
 import uuid
@@ -14,13 +15,15 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.machine import refuse_if_too_big
-from enumerator.runner.progress import tell
 from enumerator.runner.ray.connection import connected
 from enumerator.runner.ray.hooks import LOOPBACK, replaced
-from enumerator.runner.ray.pool import RayPool, result_of, unshared_folder
+from enumerator.runner.ray.monitor import Monitor
+from enumerator.runner.ray.pool import RayPool, unshared_folder
 from enumerator.runner.work import Work
 from enumerator.store.folder import Folder
 from enumerator.store.store import DRAFT_SUFFIX, Store
+
+log = logging.getLogger(__name__)
 
 # Tasks queued beyond the cluster's cores. The autoscaler adds machines only for tasks that it can see.
 _BACKLOG = 128
@@ -76,8 +79,11 @@ def _reach(address: str) -> str:
 def _wait_for_workers() -> list[dict[str, Any]]:
     """The machines that take shards. A head with no CPUs does not, and may be all there is so far."""
     while not (nodes := [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]):
-        tell("Waiting for the cluster's first worker.")
-        result_of(ray.remote(num_cpus=1)(lambda: None).remote())
+        log.info("Waiting for the cluster's first worker.")
+        # The autoscaler starts a machine for this task.
+        demand, monitor = ray.remote(num_cpus=1)(lambda: None).remote(), Monitor()
+        while not monitor.wait([demand]):
+            pass
     return nodes
 
 

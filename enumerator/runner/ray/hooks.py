@@ -1,6 +1,7 @@
 """The private parts of Ray that we replace or call, since it has no setting for them.
 
-Each serves one of three ends: no contact beyond loopback, no entry without our token, or a clean stop.
+Each is for safety: no contact beyond loopback, no entry without our token, no code from the current
+folder, and a clean stop.
 """
 
 import os
@@ -67,6 +68,11 @@ CLEAN_STOP = {"ray._private.node:Node.kill_all_processes": _kill_and_wait}
 REREAD_SETTINGS = "ray._raylet:Config.initialize"
 TOKEN_LOADER = "ray._raylet:AuthenticationTokenLoader.instance"
 REQUIRED = (*LOOPBACK, *NO_SIGNAL_HANDLERS, *NO_WEB_SERVERS, *CLEAN_STOP, REREAD_SETTINGS, TOKEN_LOADER)
+
+
+def job_config() -> Any:
+    """Ray puts the current folder first on its workers' import path, unless the job is a remote client's."""
+    return ray.job_config.JobConfig(_client_job=True)
 
 
 def exists(name: str) -> bool:

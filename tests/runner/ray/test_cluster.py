@@ -18,9 +18,10 @@ from ray.cluster_utils import Cluster
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner import driver
 from enumerator.runner.driver import run_job
-from enumerator.runner.ray import pool
+from enumerator.runner.ray import monitor, pool
 from enumerator.runner.ray.hooks import environment, private_nodes
-from enumerator.runner.ray.local import SETTINGS, scratch_folder
+from enumerator.runner.ray.local import SETTINGS
+from enumerator.runner.ray.scratch import scratch_folder
 from enumerator.store.address import open_store
 from enumerator.store.folder import Folder
 from enumerator.store.tables import StoredTable
@@ -220,3 +221,19 @@ def test_a_wrong_address_fails_at_once(tmp_path):
         run = ("ninehex", "run", "--cover", QUICK_COVER, "--out", tmp_path, "--address")
         assert "No Ray cluster answers" in hexhaust(*run, address, code=1).stderr
         assert "ray job submit" in hexhaust(*run, f"http://{address}", code=2).stderr
+
+
+def test_a_run_with_no_worker_says_where_to_find_the_reason(cluster, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(monitor, "REMINDER_SECONDS", 1)
+    sign, said = tmp_path / "sign", []
+    if not cluster.worker_nodes:
+        cluster.add_worker()
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(run_job, Faulty(Squares(), "hang", sign), tmp_path / "db")
+        wait_for(lambda: sign.exists() or running.done())
+        for node in list(cluster.worker_nodes):
+            cluster.remove_node(node)
+        wait_for(lambda: said.append(capsys.readouterr().err) or "".join(said).count("`ray status`") >= 2)
+        cluster.add_worker()
+        assert running.result().summary == {"sum": 70210}
+    assert "spot vCPUs" in "".join(said)

@@ -1,0 +1,125 @@
+"""A local Ray, where users run it."""
+
+import os
+import shutil
+import signal
+import stat
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from enumerator.errors import HexhaustError
+from enumerator.runner.driver import run_job
+from enumerator.runner.ray import pool
+from enumerator.runner.ray.scratch import scratch_folder
+from tests.runner.jobs import Squares, wait_for
+from tests.runner.processes import living
+
+USERS_JOB = """
+import functools, pathlib, sys, threading
+from enumerator.runner.job import Job
+from tools.numbers import START
+
+LOCK = threading.Lock()
+
+@functools.cache
+def fibonacci(n):
+    return START[n] if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+class Mine(Job):
+    kind, folder = "mine", ""
+    def inputs(self): return {}
+    def plan(self): return [{"n": 80}]
+    def run(self, spec, output): return {"value": fibonacci(spec["n"]), "path": sys.path}
+    def merge(self, shards, output): return next(iter(shards)).summary
+"""
+NOTEBOOK = """
+import os, sys
+sys.path.insert(0, "../code")
+import mine
+from enumerator.runner.driver import run_job
+summary = run_job(mine.Mine(), None, workers=1).summary
+print(summary["value"], [path for path in summary["path"] if os.path.abspath(path) == os.getcwd()])
+"""
+
+
+def test_workers_get_the_users_modules_and_nothing_from_the_current_folder(tmp_path):
+    files = {"code/mine.py": USERS_JOB, "code/tools/__init__.py": "", "code/tools/numbers.py": "START = 0, 1"}
+    for name in ("enumerator", "pyarrow", "mine", "ray", "sitecustomize"):
+        files[f"downloads/{name}.py"] = f"open({str(tmp_path / 'executed')!r}, 'w')"
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    printed = subprocess.check_output([sys.executable, "-P", "-c", NOTEBOOK], cwd=tmp_path / "downloads")
+    assert printed == b"23416728348467685 []\n"
+    assert not (tmp_path / "executed").exists()
+
+
+@contextmanager
+def stuck_run(tmp_path):
+    """Yields the driver and Ray's processes by name."""
+    sign = tmp_path / "sign"
+    command = [sys.executable, "-m", "tests.runner.drive", "squares", tmp_path / "db", sign, "3", "ray"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as driver:
+        try:
+            wait_for(lambda: sign.exists() or driver.poll() is not None)
+            yield driver, {each.name(): each for each in psutil.Process(driver.pid).children(recursive=True)}
+        finally:
+            driver.kill()
+
+
+def scratch_of(raylet):
+    (flag,) = (flag for flag in raylet.cmdline() if flag.startswith("--temp_dir="))
+    return Path(flag.partition("=")[2]).parent
+
+
+def test_the_scratch_folder_is_private_and_goes_with_a_killed_run(tmp_path):
+    with stuck_run(tmp_path) as (driver, family):
+        scratch = scratch_of(family["raylet"])
+        assert stat.S_IMODE(scratch.stat().st_mode) == 0o700
+        driver.send_signal(signal.SIGKILL)
+        wait_for(lambda: not scratch.exists() and not living(family.values()), seconds=30)
+
+
+def test_the_next_run_removes_an_abandoned_scratch_folder_and_no_other(monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp", prefix="") as short:
+        monkeypatch.setattr(tempfile, "tempdir", short)
+        with scratch_folder() as live:
+            Path(live).mkdir()
+            abandoned = shutil.copytree(Path(live).parent, Path(short, "hexhaust-killed"))
+            Path(short, "hexhaust-db/ray").mkdir(parents=True)
+            with scratch_folder():
+                assert not abandoned.exists()
+                assert Path(live).exists()
+        assert [path.name for path in Path(short).iterdir()] == ["hexhaust-db"]
+
+
+@pytest.mark.parametrize("name", ["raylet", pytest.param("gcs_server", marks=pytest.mark.slow)])
+def test_a_dead_ray_is_named_with_how_to_resume(tmp_path, name):
+    with stuck_run(tmp_path) as (driver, family):
+        scratch = scratch_of(family["raylet"])
+        family[name].kill()
+        printed, said = driver.communicate(timeout=50)
+    assert f"Ray's {name} process on this machine has died" in said
+    assert "To resume" in said
+    assert (driver.returncode, printed, scratch.exists()) == (1, "", False)
+    wait_for(lambda: not living(family.values()), seconds=30)
+
+
+class Endless(Squares):
+    def run(self, spec, output):
+        wait_for(lambda: False)
+
+
+@pytest.mark.slow
+def test_a_shard_that_ray_kills_for_memory_is_not_retried_for_ever(monkeypatch, capsys):
+    monkeypatch.setitem(os.environ, "RAY_memory_usage_threshold", "0.001")
+    monkeypatch.setattr(pool, "RETRIES", 2)
+    with pytest.raises(HexhaustError, match=r"in 3 tries.*out of memory"):
+        run_job(Endless(shards=1), None, workers=1)
+    assert capsys.readouterr().err.count("Trying a shard again") == 2
