@@ -15,8 +15,9 @@ from enumerator.polyhex.find.finding import Finder, Step
 from enumerator.polyhex.find.obstacles import placement_obstacle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.exact_cover import piece_limits
-from enumerator.polyhex.model.placements import area_mismatch, placements
+from enumerator.polyhex.model.placements import placements
 from enumerator.polyhex.model.puzzle import Piece, Placed, Puzzle
+from enumerator.polyhex.model.stock import area_mismatch
 
 MAX_EXHAUSTIVE_CELLS = 300
 

@@ -10,8 +10,8 @@ from enumerator.polyhex.booklet.answers import Answer, area_bound
 from enumerator.polyhex.count.counting import WHOLE, plan_of
 from enumerator.polyhex.count.estimate import estimate_of, sharpened
 from enumerator.polyhex.count.instance import Instance
-from enumerator.polyhex.model.placements import symmetries
 from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
+from enumerator.polyhex.model.symmetries import puzzle_symmetries
 from enumerator.polyhex.solve import find_tiling
 
 QUICK_SECONDS = 0.25
@@ -101,7 +101,11 @@ def multiplied(puzzle: Puzzle, answer: Answer, tallies: Sequence[Answer]) -> Ans
     guesses = [each for each in tallies if each.tilings is None]
     if not guesses:
         distinct = (
-            product if len(symmetries(puzzle)) == 1 else tallies[0].distinct if len(tallies) == 1 else None
+            product
+            if len(puzzle_symmetries(puzzle)) == 1
+            else tallies[0].distinct
+            if len(tallies) == 1
+            else None
         )
         return replace(bare, tilings=product, distinct=distinct)
     bare = replace(bare, predicted_seconds=sum(each.predicted_seconds or 0 for each in guesses))

@@ -12,8 +12,8 @@ from enumerator.jsontype import Json
 from enumerator.polyhex.count.instance import Instance, first_with_tilings
 from enumerator.polyhex.count.methods.method import Method, NotApplicable
 from enumerator.polyhex.count.planner import AUTO, Planner
-from enumerator.polyhex.model.placements import area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.model.stock import area_mismatch
 
 # Short shards keep the last workers from waiting, and lose little to a crash; but each costs a commit.
 SECONDS_PER_SHARD = 0.5

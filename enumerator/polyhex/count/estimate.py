@@ -15,8 +15,8 @@ from enumerator.polyhex.count.methods.search import HUGE, Sample, Search, sample
 from enumerator.polyhex.count.planner import AUTO
 from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.polyhex.find.resampling import resampled_counts
-from enumerator.polyhex.model.placements import area_mismatch
 from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.model.stock import area_mismatch
 
 # Independent samples, whose spread gives the error.
 MIN_SAMPLES, MAX_SAMPLES = 10, 1_000

@@ -10,8 +10,9 @@ from enumerator.polyhex.count.planner import AUTO, Planner, check_method
 from enumerator.polyhex.count.symmetry import group_of, symmetric_only
 from enumerator.polyhex.find.finding import Finder, Step
 from enumerator.polyhex.model.exact_cover import exact_cover_of, piece_limits
-from enumerator.polyhex.model.placements import NONE, area_mismatch, placements
+from enumerator.polyhex.model.placements import NONE, placements
 from enumerator.polyhex.model.puzzle import Puzzle
+from enumerator.polyhex.model.stock import area_mismatch
 
 # With `fewest`, a number of pieces that looks too small is tried first: by a search if that is this cheap,
 # or else by beams up to this wide, which take some seconds.

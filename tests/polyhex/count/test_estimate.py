@@ -15,7 +15,8 @@ from enumerator.polyhex.find import resampling
 from enumerator.polyhex.find.resampling import resampled_counts
 from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
-from enumerator.polyhex.model.placements import area_mismatch, placements
+from enumerator.polyhex.model.placements import placements
+from enumerator.polyhex.model.stock import area_mismatch
 from tests.polyhex.count.cases import METHODS, plan_count, puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings
 
@@ -43,7 +44,7 @@ def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
 @pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])
 def test_guided_samples_are_within_their_error(name):
     given, (exact, _) = reference(name)
-    samples = resampled_counts(given, placements(given), None, 30, 0.3, Deadline())
+    samples = resampled_counts(placements(given), None, 30, 0.3, Deadline())
     assert abs(fmean(samples) - exact) < 4 * stdev(samples) / len(samples) ** 0.5 < exact
 
 
@@ -54,9 +55,9 @@ def test_a_guided_sample_that_drops_nothing_is_the_count(monkeypatch):
         found = all_tilings(given)
         if not area_mismatch(given):
             most_pieces = min(map(len, found)) if given.fewest and found else None
-            assert resampled_counts(given, placements(given), most_pieces, 1, 1e-9, Deadline()) == [
-                len(found)
-            ], given
+            assert resampled_counts(placements(given), most_pieces, 1, 1e-9, Deadline()) == [len(found)], (
+                given
+            )
 
 
 def test_tilings_too_rare_for_blind_samples_are_estimated():
