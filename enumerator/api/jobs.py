@@ -1,0 +1,54 @@
+"""Runs a job of the user's own."""
+
+import re
+
+from enumerator.errors import InputError
+from enumerator.revisions import FIRST_REVISION, REVISIONS
+from enumerator.runner import driver
+from enumerator.runner.job import Job
+from enumerator.store.read import Run
+from enumerator.store.records import NAME, SHARDS
+from enumerator.store.store import Database
+
+__all__ = ["Job", "run_job"]
+
+
+def run_job(
+    job: Job,
+    database: Database,
+    *,
+    address: str | None = None,
+    workers: int | None = None,
+    in_process: bool = False,
+) -> Run:
+    """Run what is left of `job` in a folder or at an s3:// address, and return the finished run.
+
+    Shards run on the Ray cluster at `address`, or else on this machine, at most `workers` at a time.
+    With `in_process` they run here, one by one, without Ray.
+    The run has `summary`, `read(table)` and `shard(number)`.
+    Raises InputError if the job is ill-formed, or if its folder holds another run or a superseded one,
+    and HexhaustError if the store or Ray fails. An exception in the job's own code is passed on.
+    """
+    _check(job)
+    return driver.run_job(job, database, address=address, workers=workers, in_process=in_process)
+
+
+def _check(job: Job) -> None:
+    if not isinstance(job, Job):
+        raise InputError(f"A job is an instance of a subclass of Job, not {job!r}.")
+    name, kind = type(job).__name__, getattr(job, "kind", None)
+    if not isinstance(kind, str) or not re.fullmatch(NAME, kind):
+        raise InputError(f'{name}.kind must be letters, digits, - and _, such as "my-search", not {kind!r}.')
+    if kind in (*REVISIONS, SHARDS):
+        raise InputError(f"{name}.kind cannot be {kind!r}, which is a name of hexhaust's own.")
+    if type(job.revision) is not int or job.revision < FIRST_REVISION:
+        raise InputError(f"{name}.revision must be a whole number from 1 up, not {job.revision!r}.")
+    if not isinstance(job.sharded_tables, tuple | list):
+        raise InputError(f"{name}.sharded_tables must be a tuple of names, not {job.sharded_tables!r}.")
+    if not isinstance(job.inputs(), dict):
+        raise InputError(f"{name}.inputs() must return a dict.")
+    label = job.folder.removeprefix(f"{kind}/") if isinstance(job.folder, str) else ""
+    if job.folder != f"{kind}/{label}" or not re.fullmatch(r"\w[\w.-]*", label) or label == SHARDS:
+        raise InputError(
+            f'{name}.folder must be "{kind}/" and a label of letters, digits, ., - and _, not {job.folder!r}.'
+        )
