@@ -1,30 +1,26 @@
-"""The commands that work on runs of any kind: job, status and verify."""
+"""The commands that work on runs of any kind: job, status, verify and delete."""
 
+import os
 import sys
-from itertools import groupby
+import time
+from itertools import starmap
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Workers, show
+from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Db, Workers, show
 from enumerator.cli.deep_checks import DEEP_CHECKS
-from enumerator.cli.tables import table_text
+from enumerator.cli.tables import printable
 from enumerator.errors import HexhaustError
-from enumerator.runner.progress import describe_seconds
 
 if TYPE_CHECKING:
     from enumerator.store.status import RunState
 
 app = typer.Typer()
 
-Dir = Annotated[
-    str,
-    typer.Argument(
-        metavar="DIR", envvar="HEXHAUST_DB", help="A database or one run: a folder or s3:// address."
-    ),
-]
-_MAX_LISTED = 20
+Dir = Annotated[str | None, typer.Argument(metavar="[DIR]", help="A database or one run, in place of --db.")]
+_FOLLOW_SECONDS = 2
 
 
 @app.command()
@@ -54,86 +50,91 @@ def job(
 
 
 @app.command()
-def status(database: Dir = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
-    """Show what is done and what is left of every run."""
+def status(
+    directory: Dir = None,
+    database: Db = DEFAULT_DATABASE,
+    follow: Annotated[
+        bool, typer.Option("--follow", "-f", help="First wait for running runs to end.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show which runs are running, what is left of each, and how to resume it."""
+    from enumerator.cli.run_reports import status_json, status_text
     from enumerator.store.status import survey
 
+    database = database if directory is None else directory
+    if follow:
+        _follow(database)
     states = survey(database, checksums=False)
-    value = [{**state.as_json(), "faults": state.findings} for state in states]
-    show(as_json, value, lambda: _status_text(states))
+    show(as_json, [status_json(state) for state in states], lambda: status_text(states))
+
+
+def _follow(database: str) -> None:
+    from enumerator.store.address import open_store
+    from enumerator.store.status import running_runs
+
+    store = open_store(database)
+    before: dict[str, tuple[int, int]] = {}
+    # One more look after the last run ends, since a command may go straight on to another.
+    while (now := running_runs(store)) or before:
+        for address, (done, total) in sorted(now.items() - before.items()):
+            typer.echo(f"{printable(address)}: running, {done:,} of {total:,} shards done", err=True)
+        before = now
+        time.sleep(_FOLLOW_SECONDS)
 
 
 @app.command()
 def verify(
-    database: Dir = DEFAULT_DATABASE,
+    directory: Dir = None,
+    database: Db = DEFAULT_DATABASE,
     deep: Annotated[bool, typer.Option("--deep", help="Also prove results right, by the rules.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check that every shard is there once, and every checksum."""
+    from enumerator.cli.run_reports import failure_text, verdict_text
     from enumerator.store.status import survey
 
-    states = survey(database, checksums=True)
+    states = survey(database if directory is None else directory, checksums=True)
+    proofs = [_prove(state) if deep else None for state in states]
     faults = [fault for state in states for fault in state.faults]
-    proofs = {}
-    for state in states:
-        if deep and state.run and state.run.kind in DEEP_CHECKS:
-            try:
-                proofs[state.folder] = resolve_name(DEEP_CHECKS[state.run.kind])(state.run)
-            except HexhaustError as error:
-                state.findings.append(str(error).rstrip("."))
-                faults.append(state.findings[-1])
-    runs = [{**state.as_json(), "proof": proofs.get(state.folder)} for state in states]
-    lines = (_verdict(state, proofs.get(state.folder), deep) for state in states)
+    runs = [{**state.as_json(), "proof": proof} for state, proof in zip(states, proofs, strict=True)]
+    lines = (verdict_text(state, proof, deep) for state, proof in zip(states, proofs, strict=True))
     show(as_json, {"ok": not faults, "faults": faults, "runs": runs}, lambda: "\n".join(lines))
     if faults:
         sys.stdout.flush()
-        raise HexhaustError("\n  ".join(["Verification failed.", *_some(faults)]) + f"\n{_REPAIR}")
+        raise HexhaustError(failure_text(states))
 
 
-_REPAIR = "Repeat the command that made a run: it keeps what is sound and makes the rest."
+def _prove(state: "RunState") -> str | None:
+    if state.run and state.kind in DEEP_CHECKS:
+        try:
+            return str(resolve_name(DEEP_CHECKS[state.run.kind])(state.run))
+        except HexhaustError as error:
+            state.findings.append(str(error).rstrip("."))
+    return None
 
 
-def _heading(state: "RunState") -> str:
-    kind = f" ({state.kind})" if state.kind else ""
-    return f"{state.store.address}{kind}: {state.state}, {state.done:,} of {state.shards:,} shards done"
+@app.command()
+def delete(
+    directories: Annotated[
+        list[str],
+        typer.Argument(metavar="RUN...", help="A run's folder or s3:// address, as `status` lists it."),
+    ],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="On a terminal, do not ask first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a run. Other files, and runs in the folders below it, are kept."""
+    from enumerator.cli.run_reports import deletion_text
+    from enumerator.store.address import open_store
+    from enumerator.store.ownership import delete_run, require_idle_run
 
-
-def _verdict(state: "RunState", proof: str | None, deep: bool) -> str:
-    if state.state != "finished":
-        return f"{_heading(state)}."
-    further = proof or ("There is no deep check for this kind of run." if deep else None)
-    return f"{_heading(state)}; every checksum matches." + (f"\n{further}" if further else "")
-
-
-def _status_text(states: list["RunState"]) -> str:
-    """A table of the runs, and a paragraph on each that needs attention."""
-    table = table_text(("run", "kind", "state", "shards", "CPU time"), map(_row, states), numeric={3, 4})
-    return "\n\n".join([table, *(_details(state) for state in states if not state.run)])
-
-
-def _row(state: "RunState") -> tuple[str, ...]:
-    shards = f"{state.done:,} of {state.shards:,}"
-    return state.store.address, state.kind or "", state.state, shards, describe_seconds(state.cpu_seconds)
-
-
-def _details(state: "RunState") -> str:
-    lines = [f"{_heading(state)}."]
-    if state.left:
-        estimate = state.cpu_seconds_left
-        cost = "" if estimate is None else f", an estimated {describe_seconds(estimate)} of CPU time"
-        lines.append(f"Left: shards {', '.join(_some(_ranges(state.left)))}{cost}; then the merge.")
-    elif state.state == "unfinished":
-        lines.append("Left: the merge.")
-    return "\n  ".join([*lines, *_some(state.findings), _REPAIR])
-
-
-def _ranges(numbers: list[int]) -> list[str]:
-    streaks = (
-        [n for _, n in pairs] for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    )
-    return [f"{streak[0]}-{streak[-1]}" if len(streak) > 1 else str(streak[0]) for streak in streaks]
-
-
-def _some(items: list[str]) -> list[str]:
-    extra = len(items) - _MAX_LISTED
-    return items if extra <= 0 else [*items[:_MAX_LISTED], f"and {extra:,} more"]
+    stores = {store.absolute: store for store in map(open_store, directories)}.values()
+    for store in stores:
+        require_idle_run(store)
+    if not yes and os.isatty(0):
+        typer.confirm(
+            f"Delete the run in {', '.join(store.address for store in stores)}?", abort=True, err=True
+        )
+    deleted = {store.address: delete_run(store) for store in stores}
+    value = [{"run": address, **deletion._asdict()} for address, deletion in deleted.items()]
+    show(as_json, value, lambda: "\n".join(starmap(deletion_text, deleted.items())))

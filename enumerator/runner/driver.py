@@ -1,24 +1,32 @@
 """Takes a job from its plan to its manifest, reusing every shard that is already done."""
 
+import logging
 import os
+import socket
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import cache, cached_property, partial
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
 from enumerator.runner import machine
-from enumerator.runner.claim import claim, delete_drafts, plan_record, refuse_if_taken
+from enumerator.runner.claim import claim, plan_record, refuse_if_taken
 from enumerator.runner.job import Job
-from enumerator.runner.progress import Progress, tell
+from enumerator.runner.progress import Progress
 from enumerator.runner.work import Pool, ThisProcess, Work
 from enumerator.store.address import open_store
 from enumerator.store.audit import Audit, Inspection, audit_run, read_plan, shard_files
+from enumerator.store.ownership import delete_drafts
+from enumerator.store.provenance import revision_of
 from enumerator.store.read import Run, map_ahead
-from enumerator.store.records import MANIFEST, SHARDS, commit_name
+from enumerator.store.records import MANIFEST, PLAN, SHARDS, commit_name, sound_record
+from enumerator.store.run_log import append_to_log
 from enumerator.store.store import Database
+from enumerator.version import __version__
+
+log = logging.getLogger(__name__)
 
 # On a cluster, stored shards larger than this in all are checked by the workers.
 DRIVER_CHECKS_BYTES = 256 << 20
@@ -38,7 +46,7 @@ def run_job(
     With no database nothing is kept, and only the run's summary and times can be read.
     Shards run in this process if `in_process`; else on the cluster at `address` or RAY_ADDRESS, or on
     the Ray that the caller has started; else on a Ray started for the purpose.
-    Raises InputError if the folder holds another run or a shard cannot fit in memory.
+    Raises InputError if the folder holds another run or a superseded one, or a shard cannot fit in memory.
     """
     if workers is not None and workers < 1:
         raise InputError(f"There must be at least one worker, not {workers}.")
@@ -54,10 +62,8 @@ def run_job(
         plan = plan_record(job, specs)
         # Before the lock, so that a different job is refused at once.
         refuse_if_taken(store, plan)
-        if is_kept:
-            held.enter_context(store.locked(lambda: tell(f"Waiting for another run in {store.address}.")))
-            refuse_if_taken(store, plan)
-        return Run(store, _Driver(Work(job, store, plan), specs, site, is_kept).finish(), job.folder)
+        driver = _Driver(Work(job, store, plan), specs, site, is_kept)
+        return Run(store, driver.finish(), job.folder)
 
 
 class _Site:
@@ -76,23 +82,37 @@ class _Driver:
         self._work, self._store, self._specs = work, work.store, specs
         self._site, self._is_kept = site, is_kept
         self._held = ExitStack()
+        self._confirm_lock: Callable[[], None] = lambda: None
 
     def finish(self) -> Json:
         """The run's manifest."""
+        job, store, plan = self._work.job, self._store, self._work.plan
         with self._held:
+            if self._is_kept:
+                lock = store.locked(
+                    lambda: log.warning("Waiting for another run in %s to end.", store.address)
+                )
+                self._confirm_lock = self._held.enter_context(lock)
+                refuse_if_taken(store, plan)
             audit = self._audit()
-            if audit.manifest is not None:
-                claim(self._store, self._work.plan)
+            if audit.manifest and revision_of(audit.manifest, "merge_revision") >= job.merge_revision:
+                if sound_record(store, PLAN) is None:
+                    claim(store, plan, job.folder)
                 return audit.manifest
             # Joining the cluster comes first, so that a refusal leaves the folder as it was.
             merger = self._cluster if self._site.is_cluster else ThisProcess(self._work)
-            spared = claim(self._store, self._work.plan)
-            with self._advice_on_stopping():
-                # No reader may trust the run while it is repaired.
-                self._store.delete(MANIFEST)
-                self._run_shards(audit)
-                (manifest,) = merger.map(Work.merge, [(spared,)])
-        delete_drafts(self._store)
+            self._confirm_lock()
+            claimed = claim(store, plan, job.folder)
+            with self._logged(audit) if self._is_kept else nullcontext():
+                if audit.manifest:
+                    log.info("Adding what this release stores to the run in %s.", store.address)
+                else:
+                    # No reader may trust the run while it is repaired.
+                    store.delete(MANIFEST)
+                    self._run_shards(audit)
+                self._confirm_lock()
+                (manifest,) = merger.map(Work.merge, [(claimed, audit.manifest is not None)])
+            delete_drafts(store)
         return manifest
 
     @cached_property
@@ -111,7 +131,7 @@ class _Driver:
             inspect = partial(map_ahead, self._work.inspect_shard, threads=store.readers)
             audit = audit_run(store, plan, self._work.inspect_merge(), inspect)
         for finding in audit.findings + (read_plan(store)[1][:1] if SHARDS in store.folders() else []):
-            tell(f"{finding}: making it again.")
+            log.warning("%s: making it again.", finding)
         return audit
 
     def _inspect_on_cluster(self, indices: list[int]) -> Iterator[Inspection]:
@@ -124,7 +144,7 @@ class _Driver:
         if not left:
             return
         if len(left) < total:
-            tell(f"Reusing {total - len(left):,} of {total:,} shards from {self._store.address}.")
+            log.info(f"Reusing {total - len(left):,} of {total:,} shards from {self._store.address}.")
         if audit.findings:
             for index in left:
                 self._store.delete(commit_name(index))
@@ -134,31 +154,43 @@ class _Driver:
         ):
             for _ in pool.map(Work.run_shard, ((index, self._specs[index]) for index in left)):
                 progress.advance()
+                self._confirm_lock()
 
     @contextmanager
     def _pool(self, shards: int) -> Iterator[Pool]:
         if self._site.is_cluster:
-            tell(f"Running {shards:,} shards on the cluster.")
+            log.info(f"Running {shards:,} shards on the cluster.")
             yield self._cluster
         elif self._site.in_process:
             yield ThisProcess(self._work)
         else:
             workers = min(self._site.local_workers(), shards)
-            tell(f"Starting Ray on this machine (shards: {shards:,}, workers: {workers}).")
-            from enumerator.runner.ray.local import local_ray
-            from enumerator.runner.ray.pool import RayPool
+            log.info(f"Starting Ray on this machine (shards: {shards:,}, workers: {workers}).")
+            from enumerator.runner.ray.local import local_pool
 
-            with local_ray(workers):
-                yield RayPool(self._work, lambda: workers, backlog=workers)
+            with local_pool(self._work, workers) as pool:
+                yield pool
 
     @contextmanager
-    def _advice_on_stopping(self) -> Iterator[None]:
+    def _logged(self, audit: Audit) -> Iterator[None]:
+        """Writes the start and the end in the run's log, and says how to resume after a stop."""
+        store, left = self._store, f"{len(audit.left):,} of {len(self._specs):,} shards left"
+        damage = (
+            [f"Repairing {len(audit.findings):,} files, first: {audit.findings[0]}."]
+            if audit.findings
+            else []
+        )
+        append_to_log(store, f"Started by hexhaust {__version__} on {socket.gethostname()}, {left}.", *damage)
         try:
             yield
-        except (KeyboardInterrupt, HexhaustError):
-            if self._is_kept:
-                tell(
-                    f"Stopped. The finished shards are kept in {self._store.address}. "
-                    "To resume, run the same command again."
-                )
+        except BaseException as error:
+            cause = str(error) if isinstance(error, HexhaustError) else repr(error)
+            append_to_log(
+                store, f"Stopped: {'interrupted.' if isinstance(error, KeyboardInterrupt) else cause}"
+            )
+            log.warning(
+                "Stopped. The finished shards are kept in %s. To resume, run the same command again.",
+                store.address,
+            )
             raise
+        append_to_log(store, "Finished.")

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Protocol
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from enumerator.jsontype import Json
+from enumerator.revisions import FIRST_REVISION, REVISIONS
+from enumerator.store.records import digest, plain
 
 
 class Output(Protocol):
@@ -34,18 +37,27 @@ class DoneShard(Protocol):
 
     def batches(self, name: str) -> Iterator[pa.Table]: ...
 
+    def parquet(self, name: str) -> pq.ParquetFile: ...
+
 
 class Job(ABC):
-    """A job is pickled and sent once to each worker."""
+    """A computation cut into shards. It is pickled and sent once to each worker."""
 
     kind: ClassVar[str]
     # Tables that stay in their shards' files, too large to merge, and that queries read as one.
     sharded_tables: ClassVar[tuple[str, ...]] = ()
+    # Raised when `merge` gives more from the same shards. A finished run is then merged again.
+    merge_revision: ClassVar[int] = FIRST_REVISION
 
     @property
-    @abstractmethod
+    def revision(self) -> int:
+        """Raised when the same inputs can give other results than before. Earlier runs are superseded."""
+        return REVISIONS.get(self.kind, FIRST_REVISION)
+
+    @property
     def folder(self) -> str:
         """The run's place in a database: "KIND/LABEL", or "" for the top."""
+        return f"{self.kind}/{digest(plain(self.inputs()))[:12]}"
 
     @abstractmethod
     def inputs(self) -> Json:

@@ -3,17 +3,20 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, Protocol
 
+from enumerator.errors import HexhaustError
 from enumerator.jsontype import Json
 from enumerator.runner.job import Job
 from enumerator.store.audit import Inspection, ShardTotals, inspect_merge, inspect_shard
 from enumerator.store.read import Shard, map_ahead, open_shard
-from enumerator.store.records import MANIFEST, commit_name, write_record
+from enumerator.store.records import MANIFEST, PLAN, commit_name, table_name, write_record
 from enumerator.store.store import Result, Store
 from enumerator.store.tables import TableWriter
+from enumerator.version import __version__
 
 
 class Work:
@@ -33,6 +36,7 @@ class Work:
         summary = self.job.run(spec, output)
         commit = {
             "run_id": self.plan["run_id"],
+            "release": __version__,
             "shard": index,
             "spec": spec,
             "summary": summary,
@@ -41,14 +45,29 @@ class Work:
         }
         write_record(self.store, commit_name(index), commit)
 
-    def merge(self, spared: Sequence[str]) -> Json:
-        """Write the merged tables, and then the manifest, which is returned."""
-        output, shards = TableWriter(self.store, spared=spared), _Shards(self.store, self.plan)
-        summary = self.job.merge(shards, output)
-        totals = shards.totals()
+    def merge(self, claimed: Json, is_replacing: bool) -> Json:
+        """Write the merged tables, and then the manifest, which is returned. `claimed` is the plan record.
+
+        If `is_replacing`, a finished run is here, which stays whole until all of its new tables are drafted.
+        """
+        shards = _Shards(self.store, self.plan)
+        with ExitStack() as drafts:
+            output = TableWriter(self.store, spared=claimed["spared"], drafts=drafts)
+            try:
+                summary = self.job.merge(shards, output)
+            except OSError as error:
+                # Or it would be taken for a failure to write the last draft.
+                raise HexhaustError(f"The merge failed: {error}") from error
+            totals = shards.totals()
+            merged = sorted({*(claimed["merged"] or ()), *map(table_name, output.written)})
+            if merged != claimed["merged"]:
+                write_record(self.store, PLAN, {**claimed, "merged": merged})
+            if is_replacing:
+                self.store.delete(MANIFEST)
         sharded = {name: totals.tables[name] for name in self.job.sharded_tables if name in totals.tables}
         manifest = {
             **self.plan,
+            "merge_revision": self.job.merge_revision,
             "summary": summary,
             "cpu_seconds": totals.cpu_seconds,
             "tables": output.written,

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,7 +17,15 @@ from enumerator.store.store import DRAFT_SUFFIX, Result, Store, write_failure
 class Folder(Store):
     def __init__(self, path: Path, address: str) -> None:
         self.path = path
-        self.address = address
+        self._address = address
+
+    @property
+    def address(self) -> str:
+        return self._address
+
+    @property
+    def absolute(self) -> str:
+        return str(self.path.resolve())
 
     def inside(self, folder: str) -> "Folder":
         return Folder(self.path / folder, self.locate(folder))
@@ -49,6 +58,10 @@ class Folder(Store):
     def delete(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
+    def prune(self, folder: str) -> None:
+        with suppress(OSError):
+            (self.path / folder).rmdir()
+
     def files(self, folder: str = "") -> dict[str, int]:
         sizes = {}
         for entry in self._entries(folder):
@@ -68,19 +81,32 @@ class Folder(Store):
             yield from entries
 
     @contextmanager
-    def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        from filelock import lock_descriptor  # Slow to import, and a query takes no lock.
-
+    def locked(self, on_wait: Callable[[], None]) -> Iterator[Callable[[], None]]:
         with ExitStack() as held:
             try:
                 self.path.mkdir(parents=True, exist_ok=True)
-                handle = os.open(self.path, os.O_RDONLY)
+                lock = held.enter_context(self._lock())
             except OSError as error:
                 raise InputError(f"Cannot use the folder {self.address}: {error.strerror}.") from None
-            held.callback(os.close, handle)
             # Some network file systems have no locks. There, twin runs repeat each other's work.
             with suppress(OSError):
-                if not lock_descriptor(handle, blocking=False):
+                if not lock(blocking=False):
                     on_wait()
-                    lock_descriptor(handle)
-            yield
+                    lock()
+            yield lambda: None
+
+    def is_locked(self) -> bool | None:
+        with suppress(OSError), self._lock() as lock:
+            return not lock(blocking=False)
+        return None
+
+    @contextmanager
+    def _lock(self) -> Iterator[Callable[..., bool]]:
+        """Yields a function that locks the folder itself, until the block ends."""
+        from filelock import lock_descriptor  # Slow to import, and a query takes no lock.
+
+        handle = os.open(self.path, os.O_RDONLY)
+        try:
+            yield partial(lock_descriptor, handle)
+        finally:
+            os.close(handle)

@@ -1,5 +1,6 @@
 """Opens finished runs. Imports neither Ray nor Numba, so that a query starts quickly."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,7 +11,9 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
+from enumerator.revisions import REVISIONS
 from enumerator.store.address import open_store
+from enumerator.store.provenance import Provenance, latest_revisions, revision_of
 from enumerator.store.records import (
     COMMITS,
     MANIFEST,
@@ -23,6 +26,8 @@ from enumerator.store.records import (
 )
 from enumerator.store.store import Database, Result, Store
 from enumerator.store.tables import StoredTable
+
+log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 
@@ -75,15 +80,24 @@ class Shard(_Committed):
 class Run(_Committed):
     """A finished run. `tables` are the merged ones; `read`, `batches` and `rows` take sharded ones too."""
 
-    def __init__(self, store: Store, manifest: Json, folder: str) -> None:
+    def __init__(self, store: Store, manifest: Json, folder: str, latest: dict[str, int] = REVISIONS) -> None:
         super().__init__(store, manifest)
         self.folder = folder
         self.kind: str = manifest["kind"]
         self.inputs: Json = manifest["inputs"]
         self.shard_count: int = manifest["shards"]
         self.sharded_tables: Json = manifest["sharded_tables"]
+        self.merge_revision = revision_of(manifest, "merge_revision")
+        self._provenance = made = Provenance.of(manifest, latest)
+        self.release, self.revision, self.superseded = made.release, made.revision, made.superseded
+
+    def warn_if_superseded(self) -> None:
+        if self.superseded:
+            log.warning("Warning: the run in %s is superseded: %s.", self.store.address, self._provenance)
 
     def shard(self, index: int) -> Shard:
+        if not 0 <= index < self.shard_count:
+            raise InputError(f"The run in {self.store.address} has no shard {index}.")
         return open_shard(self.store, self.record["run_id"], index)
 
     def shards(self) -> Iterator[Shard]:
@@ -98,17 +112,20 @@ class Run(_Committed):
 
 
 def open_run(database: Database, folder: str = "") -> Run:
-    """Raises NoRun (or Unfinished, a kind of NoRun), Damaged or NewerFormat."""
-    return _open(open_store(database), folder)
+    """Raises NoRun (or Unfinished, a kind of NoRun), Damaged or NewerFormat. Warns if it is superseded."""
+    run = _open(open_store(database), folder)
+    run.warn_if_superseded()
+    return run
 
 
 def find_runs(database: Database, kind: str | None = None) -> list[Run]:
-    """The finished runs, the top one first. Raises Damaged or NewerFormat."""
+    """The finished runs, superseded or not, the top one first. Raises Damaged or NewerFormat."""
     store, runs = open_store(database), []
     for folder in run_folders(store):
         with suppress(NoRun):
             runs.append(_open(store, folder))
-    return [run for run in runs if kind in (None, run.kind)]
+    latest = latest_revisions(run.record for run in runs)
+    return [Run(run.store, run.record, run.folder, latest) for run in runs if kind in (None, run.kind)]
 
 
 def _open(database: Store, folder: str) -> Run:

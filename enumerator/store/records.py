@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from enumerator.errors import HexhaustError
+from enumerator.errors import HexhaustError, InputError
 from enumerator.jsontype import Json
 from enumerator.store.store import Store
 
@@ -14,6 +14,10 @@ PLAN = "hexhaust-plan.json"
 MANIFEST = "manifest.json"
 SHARDS = "shards"
 COMMITS = f"{SHARDS}/_commits"
+LOG = "hexhaust-log.txt"
+LOCKS = "hexhaust-locks"
+# Of a kind or a table.
+NAME = r"[A-Za-z0-9][\w-]*"
 
 
 class Damaged(HexhaustError):
@@ -41,7 +45,15 @@ def table_name(table: str, shard: int | None = None) -> str:
 
 def plain(value: Any) -> Any:
     """The value as it reads back from JSON: tuples are lists, and NumPy's numbers are Python's."""
-    return json.loads(json.dumps(value, default=lambda numpy_value: numpy_value.tolist()))
+    return json.loads(json.dumps(value, default=_from_numpy))
+
+
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise InputError(
+            f"A job's inputs, specs and summaries are JSON, which has no {type(value).__name__}."
+        )
+    return value.tolist()
 
 
 def digest(value: Any) -> str:
@@ -74,6 +86,14 @@ def read_record(store: Store, name: str) -> Json | None:
     if checksum != digest(record):
         raise Damaged(store.locate(name), "does not match its checksum")
     return record
+
+
+def sound_record(store: Store, name: str) -> Json | None:
+    """As `read_record`, but a damaged file is None too."""
+    try:
+        return read_record(store, name)
+    except Damaged:
+        return None
 
 
 def require_record(store: Store, name: str) -> Json:

@@ -1,119 +1,167 @@
-"""A store on S3, or on a compatible server named by AWS_ENDPOINT_URL."""
+"""A store on S3, or on a compatible server named by AWS_ENDPOINT_URL.
 
+Arrow reads, since Parquet needs random access. Boto3 writes, since Arrow cannot abort an upload: when a
+part fails, it completes the object without that part.
+"""
+
+import logging
 import os
-import random
 import re
-import socket
 import tempfile
-import threading
-import time
-import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from email.utils import parsedate_to_datetime
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import boto3
 import pyarrow as pa
+from boto3.exceptions import Boto3Error
+from botocore import UNSIGNED
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 from pyarrow import fs
-from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_random_exponential
 
 from enumerator.errors import HexhaustError, InputError
+from enumerator.store.lease import Lease, live_leases
+from enumerator.store.records import LOCKS
 from enumerator.store.store import Result, Store, write_failure
+
+log = logging.getLogger(__name__)
 
 # How long a store that has answered before may fail before the run gives up.
 PATIENCE_SECONDS = 300.0
-# How long a lock lasts after its driver's last sign of life.
-LEASE_SECONDS = 30.0
-LOCKS = "hexhaust-locks"
+# The same for a refusal. It is most often final, but a role's keys on EC2 can fail briefly under load.
+REFUSAL_SECONDS = 60.0
 
-_REFUSAL = re.compile("ACCESS_DENIED|NO_SUCH_BUCKET|INVALID_ACCESS_KEY|SIGNATURE_DOES_NOT|status 30[17]")
+_REFUSAL = re.compile(r"(?i)access_?denied|forbidden|no_?such_?bucket|invalid_?access|signature_?does")
+_FAILURES = (OSError, Boto3Error, BotoCoreError, ClientError)
+_CONNECT_SECONDS, _REQUEST_SECONDS = 5, 60
 
 
+@dataclass(frozen=True)
 class S3Store(Store):
     """The endpoint and the region travel to the workers. Keys do not: each machine uses its own."""
 
-    readers = 16
+    bucket: str
+    # Empty, or ends with a slash.
+    prefix: str
+    endpoint: str | None
+    region: str
+    patience: float = 0
 
-    def __init__(self, root: str, endpoint: str | None, region: str | None, patience: float) -> None:
-        self.root = root
-        self.address = f"s3://{root}"
-        self.endpoint = endpoint
-        self.region = region
-        self.patience = patience
+    readers = 16
 
     @classmethod
     def at(cls, address: str) -> "S3Store":
         """Raises InputError for a wrong address, and HexhaustError at once if the store is silent."""
-        root = address[len("s3://") :].rstrip("/")
-        if not re.fullmatch(r"[\w.-]+(/[^/?]+)*", root):
+        parts = re.fullmatch(r"([\w.-]+)/((?:[^/?]+/)*)", address[len("s3://") :].rstrip("/") + "/")
+        if not parts:
             raise InputError(f"An S3 address looks like s3://BUCKET/PREFIX, not {address!r}.")
         endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
-        region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
-        bucket = root.partition("/")[0]
-        store = cls(root, endpoint, region, patience=0)
-        if not endpoint and not region:
-            store.region = store._with_retries(lambda: str(fs.resolve_s3_region(bucket)))
-        if store._with_retries(lambda: store._client.get_file_info(bucket)).type == fs.FileType.NotFound:
-            raise InputError(f"There is no bucket named {bucket}. Create it first.")
-        store.patience = PATIENCE_SECONDS
-        return store
+        if endpoint and "://" not in endpoint:
+            endpoint = f"https://{endpoint}"
+        guess = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION") or "us-east-1"
+        store = cls(parts[1], parts[2], endpoint or None, guess)
+        return replace(store, region=store._with_retries(store._find_region), patience=PATIENCE_SECONDS)
+
+    def _find_region(self) -> str:
+        try:
+            # A new client, since one that has been redirected before would not show it.
+            answer = _new_boto_client(self.endpoint, self.region).head_bucket(Bucket=self.bucket)
+        except ClientError as error:
+            if error.response["ResponseMetadata"]["HTTPStatusCode"] == 404:
+                raise InputError(f"There is no bucket named {self.bucket}. Create it first.") from None
+            raise
+        except ValueError as error:
+            raise InputError(f"Cannot use {self.address}: {error}") from None
+        # Boto3 follows a redirection as a retry. Other servers than AWS are believed only if they made one.
+        is_corrected = not self.endpoint or answer["ResponseMetadata"]["RetryAttempts"]
+        return str(answer.get("BucketRegion", self.region)) if is_corrected else self.region
 
     @property
-    def _client(self) -> fs.S3FileSystem:
-        return _client(self.endpoint, self.region)
+    def address(self) -> str:
+        return f"s3://{self._path('')}"
 
-    def _key(self, name: str) -> str:
-        return f"{self.root}/{name}" if name else self.root
+    def _path(self, name: str) -> str:
+        return f"{self.bucket}/{self.prefix}{name}".rstrip("/")
+
+    @property
+    def _arrow(self) -> fs.S3FileSystem:
+        return _arrow_client(self.endpoint, self.region)
+
+    @property
+    def _boto(self) -> Any:
+        return _boto_client(self.endpoint, self.region)
 
     def _with_retries(self, request: Callable[[], Result]) -> Result:
-        retry = Retrying(
-            retry=retry_if_exception(_is_transient),
-            stop=stop_after_delay(self.patience),
+        retrying = Retrying(
+            retry=retry_if_exception(_is_failure),
+            stop=self._is_out_of_patience,
             wait=wait_random_exponential(0.2, max=10),
+            before_sleep=self._report_retry,
             reraise=True,
         )
         try:
-            return retry(request)
+            return retrying(request)
         except FileNotFoundError:
             raise
-        except OSError as error:
+        except _FAILURES as error:
             server = f" at {self.endpoint}" if self.endpoint else ""
             raise HexhaustError(f"Cannot use {self.address}{server}: {error}") from None
 
+    def _is_out_of_patience(self, state: RetryCallState) -> bool:
+        limit = min(self.patience, REFUSAL_SECONDS) if _REFUSAL.search(_cause(state)) else self.patience
+        return (state.seconds_since_start or 0) >= limit
+
+    def _report_retry(self, state: RetryCallState) -> None:
+        if state.attempt_number == 1:
+            log.info("A request to %s failed, and will be tried again: %s", self.address, _cause(state))
+
+    def without_retries(self) -> "S3Store":
+        return replace(self, patience=0)
+
     def inside(self, folder: str) -> "S3Store":
-        return S3Store(self._key(folder), self.endpoint, self.region, self.patience)
+        return replace(self, prefix=f"{self.prefix}{folder}/") if folder else self
 
     def arrow_root(self) -> tuple[fs.FileSystem, str]:
-        return self._client, self.root
+        return self._arrow, self._path("")
 
     def reading(self, name: str, use: Callable[[pa.NativeFile], Result]) -> Result:
-        return self._with_retries(lambda: use(self._client.open_input_file(self._key(name))))
+        return self._with_retries(lambda: use(self._arrow.open_input_file(self._path(name))))
 
     @contextmanager
     def drafting(self, name: str) -> Iterator[Path]:
-        # Arrow completes an upload even when an exception cuts it short, so only whole files are sent.
         try:
             with tempfile.NamedTemporaryFile(prefix="hexhaust-") as draft:
                 yield Path(draft.name)
-                with pa.memory_map(draft.name) as content:
-                    self.put(name, content.read_buffer())
+                self._with_retries(
+                    lambda: self._boto.upload_file(draft.name, self.bucket, self.prefix + name)
+                )
         except OSError as error:
             raise write_failure(f"a draft of {name} in {tempfile.gettempdir()}", error) from error
 
     def put(self, name: str, content: bytes) -> None:
-        def upload() -> None:
-            with self._client.open_output_stream(self._key(name), compression=None) as stream:
-                stream.write(content)
-
-        self._with_retries(upload)
+        self._with_retries(lambda: self._boto.put_object(**self._object(name), Body=content))
 
     def delete(self, name: str) -> None:
-        with suppress(FileNotFoundError):
-            self._with_retries(lambda: self._client.delete_file(self._key(name)))
+        self._with_retries(lambda: self._boto.delete_object(**self._object(name)))
+
+    def _object(self, name: str) -> dict[str, str]:
+        return {"Bucket": self.bucket, "Key": self.prefix + name}
+
+    def prune(self, folder: str) -> None:
+        # Some clients and servers keep an object for a folder.
+        inner = self.inside(folder)
+        if inner.prefix and not inner.files() and not inner.folders():
+            inner.delete("")
 
     def _entries(self, folder: str, kind: fs.FileType) -> list[fs.FileInfo]:
-        selector = fs.FileSelector(self._key(folder), allow_not_found=True)
-        entries = self._with_retries(lambda: self._client.get_file_info(selector))
+        selector = fs.FileSelector(self._path(folder), allow_not_found=True)
+        entries = self._with_retries(lambda: self._arrow.get_file_info(selector))
         return [entry for entry in entries if entry.type == kind]
 
     def files(self, folder: str = "") -> dict[str, int]:
@@ -122,68 +170,59 @@ class S3Store(Store):
     def folders(self, folder: str = "") -> list[str]:
         return sorted(entry.base_name for entry in self._entries(folder, fs.FileType.Directory))
 
-    @contextmanager
-    def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        """Each driver writes a lease and then lists them all, so of two drivers one sees the other."""
-        lease = f"{LOCKS}/{socket.gethostname()}+{os.getpid()}+{uuid.uuid4().hex}"
-        released = threading.Event()
+    def ages(self, folder: str) -> dict[str, float]:
+        """Seconds since each file was written, by the server's clock, since drivers' clocks may differ."""
+        prefix = f"{self.prefix}{folder}/"
+        listing = self._with_retries(lambda: self._boto.list_objects_v2(Bucket=self.bucket, Prefix=prefix))
+        now = parsedate_to_datetime(listing["ResponseMetadata"]["HTTPHeaders"]["date"])
+        return {
+            entry["Key"].removeprefix(prefix): (now - entry["LastModified"]).total_seconds()
+            for entry in listing.get("Contents", ())
+            if entry["Key"] != prefix
+        }
 
-        def renew() -> None:
-            while not released.wait(LEASE_SECONDS / 6):
-                with suppress(HexhaustError):
-                    self.put(lease, b"")
+    def locked(self, on_wait: Callable[[], None]) -> AbstractContextManager[Callable[[], None]]:
+        return Lease(self).held(on_wait)
 
-        try:
-            if not self._try_lease(lease):
-                on_wait()
-                while not self._try_lease(lease):
-                    time.sleep(random.uniform(0.5, 2))
-            threading.Thread(target=renew, daemon=True).start()
-            yield
-        finally:
-            released.set()
-            # A lease left behind runs out, so a failing store is not waited for.
-            with suppress(OSError):
-                self._client.delete_file(self._key(lease))
-
-    def _try_lease(self, lease: str) -> bool:
-        self.put(lease, b"")
-        leases = {f"{LOCKS}/{e.base_name}": e.mtime_ns / 1e9 for e in self._entries(LOCKS, fs.FileType.File)}
-        # The server's clock, since the drivers' clocks may differ.
-        now = leases.pop(lease, time.time())
-        for other, renewed in leases.items():
-            if now - renewed < LEASE_SECONDS and not _is_known_dead(other):
-                self.delete(lease)
-                return False
-            self.delete(other)
-        return True
+    def is_locked(self) -> bool:
+        return bool(live_leases(self.ages(LOCKS)))
 
 
-def _is_transient(error: BaseException) -> bool:
-    is_missing = isinstance(error, FileNotFoundError)
-    return isinstance(error, OSError) and not is_missing and not _REFUSAL.search(str(error))
+def _is_failure(error: BaseException) -> bool:
+    return isinstance(error, _FAILURES) and not isinstance(error, FileNotFoundError)
 
 
-def _is_known_dead(lease: str) -> bool:
-    holder = re.fullmatch(rf"{LOCKS}/{re.escape(socket.gethostname())}\+(\d+)\+\w+", lease)
-    if holder:
-        try:
-            os.kill(int(holder[1]), 0)
-        except OSError as error:
-            return isinstance(error, ProcessLookupError)
-    return False
+def _cause(state: RetryCallState) -> str:
+    return str(state.outcome and state.outcome.exception())
 
 
 @cache
-def _client(endpoint: str | None, region: str | None) -> fs.S3FileSystem:
+def _arrow_client(endpoint: str | None, region: str) -> fs.S3FileSystem:
     if endpoint and "AWS_ACCESS_KEY_ID" in os.environ:
         # Or the AWS library would ask the cloud's metadata address for a region.
         os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
-    return fs.S3FileSystem(
-        endpoint_override=endpoint,
-        region=region or "us-east-1",
-        background_writes=False,
-        allow_delayed_open=True,
-        connect_timeout=5,
-        request_timeout=60,
+    timeouts = {"connect_timeout": _CONNECT_SECONDS, "request_timeout": _REQUEST_SECONDS}
+    return fs.S3FileSystem(endpoint_override=endpoint, region=region, **timeouts)
+
+
+def _new_boto_client(endpoint: str | None, region: str) -> Any:
+    """Set up to reach the same server as Arrow does, in the same way."""
+    session = boto3.Session()
+    config = Config(
+        connect_timeout=_CONNECT_SECONDS,
+        read_timeout=_REQUEST_SECONDS,
+        retries={"mode": "standard"},
+        proxies={},
+        ignore_configured_endpoint_urls=True,
+        s3={"addressing_style": "path" if endpoint else "auto"},
+        # A public bucket can be read without keys.
+        signature_version=None if session.get_credentials() else UNSIGNED,
+        # Some servers refuse the checksum trailer, and every file has a checksum of ours.
+        request_checksum_calculation=os.environ.get(
+            "AWS_REQUEST_CHECKSUM_CALCULATION", "when_required"
+        ).lower(),
     )
+    return session.client("s3", region_name=region, endpoint_url=endpoint, config=config)
+
+
+_boto_client = cache(_new_boto_client)

@@ -1,6 +1,5 @@
 """The state of every run in a database, for `hexhaust status` and `hexhaust verify`."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,8 +7,10 @@ from functools import partial
 from enumerator.jsontype import Json
 from enumerator.store.address import open_store
 from enumerator.store.audit import audit_run, inspect_merge, inspect_shard, read_plan, shard_files
+from enumerator.store.ownership import is_shard_file
+from enumerator.store.provenance import Provenance, latest_revisions
 from enumerator.store.read import NoRun, Run, map_ahead, run_folders
-from enumerator.store.records import MANIFEST, SHARDS, commit_name
+from enumerator.store.records import COMMITS, MANIFEST
 from enumerator.store.store import Database, Store
 
 
@@ -17,13 +18,24 @@ from enumerator.store.store import Database, Store
 class RunState:
     store: Store
     folder: str
-    kind: str | None = None
-    shards: int = 0
+    # Whether a driver is at work on it. None if the store cannot tell.
+    running: bool | None
+    findings: list[str]
+    # Unknown if the plan and the manifest are both lost.
+    plan: Json = field(default_factory=dict)
+    provenance: Provenance | None = None
     left: list[int] = field(default_factory=list)
     cpu_seconds: float = 0.0
-    findings: list[str] = field(default_factory=list)
-    # The finished run, if nothing is wrong with it.
+    # The finished run, if nothing is wrong with its files.
     run: Run | None = None
+
+    @property
+    def kind(self) -> str | None:
+        return self.plan.get("kind")
+
+    @property
+    def shards(self) -> int:
+        return int(self.plan.get("shards", 0))
 
     @property
     def done(self) -> int:
@@ -34,21 +46,28 @@ class RunState:
         return "damaged" if self.findings else "finished" if self.run else "unfinished"
 
     @property
+    def superseded(self) -> bool:
+        return self.provenance is not None and self.provenance.superseded
+
+    @property
     def cpu_seconds_left(self) -> float | None:
         """An estimate, from the mean of the shards done."""
         return self.cpu_seconds / self.done * len(self.left) if self.done else None
 
     @property
     def faults(self) -> list[str]:
-        """A sentence for each file that is missing or wrong. An unfinished run has missing files."""
-        if self.state != "unfinished":
-            return self.findings
-        absent = [MANIFEST, *map(commit_name, self.left)]
-        return [f"{self.store.locate(name)} is missing" for name in absent]
+        """Why the run cannot be relied on: a sentence for each damaged file, and for any other cause."""
+        faults = list(self.findings)
+        if self.state == "unfinished":
+            faults.append(f"{self.store.address} is unfinished, but not damaged: it has no {MANIFEST} yet")
+        if self.superseded:
+            faults.append(f"{self.store.address} is superseded: {self.provenance}")
+        return faults
 
     def as_json(self) -> Json:
         keys = ("folder", "kind", "state", "shards", "done", "left", "cpu_seconds", "cpu_seconds_left")
-        return {key: getattr(self, key) for key in keys}
+        made = {key: getattr(self.provenance, key, None) for key in ("release", "revision")}
+        return {key: getattr(self, key) for key in (*keys, "running", "superseded")} | made
 
 
 def survey(database: Database, *, checksums: bool) -> list[RunState]:
@@ -57,27 +76,38 @@ def survey(database: Database, *, checksums: bool) -> list[RunState]:
     states = [_survey_run(store.inside(folder), folder, checksums) for folder in run_folders(store)]
     if not states:
         raise NoRun(f"There is no run in {store.address}: it has no {MANIFEST} of hexhaust's, and no shards.")
+    latest = latest_revisions(state.plan for state in states if state.plan)
+    for state in states:
+        if state.plan:
+            state.provenance = Provenance.of(state.run.record if state.run else state.plan, latest)
     return states
 
 
 def _survey_run(store: Store, folder: str, checksums: bool) -> RunState:
-    plan, findings = read_plan(store)
+    # The lock comes first and then the manifest, since a run under way may finish at any moment.
+    running, (plan, findings) = store.is_locked(), read_plan(store)
     if plan is None:
-        return RunState(store, folder, findings=findings)
-    # The manifest comes first: a run under way may write one at any moment.
+        return RunState(store, folder, running, findings)
     merged = inspect_merge(store, plan["run_id"], checksums=checksums)
     inspect = partial(inspect_shard, store, plan["run_id"], checksums=checksums)
     audit = audit_run(store, plan, merged, lambda indices: map_ahead(inspect, indices, store.readers))
     findings += [*audit.findings, *_strays(store, plan["shards"])]
     run = Run(store, audit.manifest, folder) if audit.manifest and not findings else None
-    return RunState(
-        store, folder, plan["kind"], plan["shards"], audit.left, audit.totals.cpu_seconds, findings, run
-    )
+    return RunState(store, folder, running, findings, plan, None, audit.left, audit.totals.cpu_seconds, run)
 
 
 def _strays(store: Store, shards: int) -> Iterator[str]:
     """Hexhaust ignores such files, but a program that reads a whole folder would count them."""
     for name, _ in shard_files(store):
-        numbered = re.fullmatch(rf"{SHARDS}/[^/]+/(\d{{6,}})\.\w+", name)
-        if name.endswith((".parquet", ".json")) and not (numbered and int(numbered[1]) < shards):
+        if name.endswith((".parquet", ".json")) and not is_shard_file(name, shards):
             yield f"{store.locate(name)} is no part of the run's plan (move it away)"
+
+
+def running_runs(database: Store) -> dict[str, tuple[int, int]]:
+    """The shards done and planned of each run that a driver is at work on, by address. Reads no shard."""
+    progress = {}
+    for store in map(database.inside, run_folders(database)):
+        if store.is_locked() and (plan := read_plan(store)[0]):
+            done = sum(name.endswith(".json") for name in store.files(COMMITS))
+            progress[store.address] = done, plan["shards"]
+    return progress

@@ -4,9 +4,8 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
@@ -22,9 +21,22 @@ DRAFT_SUFFIX = ".hexhaust-draft"
 class Store(ABC):
     """Names are relative to the store, with forward slashes. A store can be pickled."""
 
-    address: str
     # How many small reads are worth having under way at once.
     readers = 1
+
+    @property
+    @abstractmethod
+    def address(self) -> str:
+        """As the user gave it."""
+
+    @property
+    def absolute(self) -> str:
+        """The address, as it holds from any working directory."""
+        return self.address
+
+    def without_retries(self) -> "Store":
+        """The same store, but for failing at once."""
+        return self
 
     def locate(self, name: str) -> str:
         """The file as a user would name it."""
@@ -61,6 +73,10 @@ class Store(ABC):
         """Remove the file, if it is there."""
 
     @abstractmethod
+    def prune(self, folder: str) -> None:
+        """Remove the folder, if it is there and empty."""
+
+    @abstractmethod
     def files(self, folder: str = "") -> dict[str, int]:
         """The size of each file directly in `folder`."""
 
@@ -68,17 +84,17 @@ class Store(ABC):
     def folders(self, folder: str = "") -> list[str]: ...
 
     @abstractmethod
-    def locked(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
-        """Keep other drivers out, after waiting for any that is in. A dead driver holds no lock."""
+    def locked(self, on_wait: Callable[[], None]) -> AbstractContextManager[Callable[[], None]]:
+        """Keep other drivers out, after waiting for any that is in. A dead driver holds no lock.
+
+        Yields a function that raises HexhaustError if the lock has been lost since.
+        """
+
+    @abstractmethod
+    def is_locked(self) -> bool | None:
+        """Whether a driver is at work here. None if the store cannot tell."""
 
 
 def write_failure(location: str, error: OSError) -> HexhaustError:
     cause = os.strerror(error.errno) if error.errno else str(error)
     return HexhaustError(f"Cannot write {location}: {cause}.")
-
-
-def __getattr__(name: str) -> Any:
-    """Old homes, until their importers have switched."""
-    if name not in ("Folder", "open_store"):
-        raise AttributeError(name)
-    return getattr(import_module("enumerator.store.address"), name)

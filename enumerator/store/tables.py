@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, BinaryIO
@@ -13,7 +15,7 @@ import pyarrow.parquet as pq
 
 from enumerator.errors import InputError
 from enumerator.jsontype import Json
-from enumerator.store.records import Damaged, table_name
+from enumerator.store.records import NAME, Damaged, table_name
 from enumerator.store.store import Result, Store
 
 _CHUNK_BYTES = 8 << 20
@@ -23,31 +25,50 @@ _CRC_DIGITS = 8
 
 
 class TableWriter:
-    """The `Output` of one shard, or of the merge. `written` holds what its record must list."""
+    """The `Output` of one shard, or of the merge. `written` holds what its record must list.
 
-    def __init__(self, store: Store, shard: int | None = None, spared: Sequence[str] = ()) -> None:
-        self._store = store
-        self._shard = shard
-        self._spared = spared
+    Given `drafts`, the tables stay drafts until that stack is closed.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        shard: int | None = None,
+        spared: Sequence[str] = (),
+        drafts: ExitStack | None = None,
+    ) -> None:
+        self._store, self._shard, self._spared, self._drafts = store, shard, spared, drafts
         self.written: dict[str, Json] = {}
 
     def write(self, name: str, rows: pa.Table | Iterable[pa.Table], **parquet_options: Any) -> None:
-        file_name = table_name(name, self._shard)
-        if file_name in self._spared:
-            location = self._store.locate(file_name)
-            raise InputError(f"{location} was there before this run, which needs its name. Move it away.")
+        file_name = self._file_name(name)
         tables = iter([rows] if isinstance(rows, pa.Table) else rows)
         group_size = parquet_options.pop("row_group_size", None)
         options = {"compression": "zstd", "write_page_checksum": True, **parquet_options}
-        first, count = next(tables), 0
-        with self._store.drafting(file_name) as draft, draft.open("w+b") as file:
-            with pq.ParquetWriter(file, first.schema, **options) as writer:
-                for table in chain([first], tables):
-                    writer.write_table(table, row_group_size=group_size)
-                    count += table.num_rows
-            size = file.tell()
-            checksums = _checksums(file, size)
+        first, count = next(tables, None), 0
+        if not isinstance(first, pa.Table):
+            raise InputError(f"The rows of {name} must be a pyarrow Table, or an iterable of one or more.")
+        with ExitStack() as held:
+            with held.enter_context(self._store.drafting(file_name)).open("w+b") as file:
+                with pq.ParquetWriter(file, first.schema, **options) as writer:
+                    for table in chain([first], tables):
+                        writer.write_table(table, row_group_size=group_size)
+                        count += table.num_rows
+                size = file.tell()
+                checksums = _checksums(file, size)
+            if self._drafts is not None:
+                self._drafts.push(held.pop_all())
         self.written[name] = {"file": file_name, "rows": count, "bytes": size, **checksums}
+
+    def _file_name(self, name: str) -> str:
+        if not re.fullmatch(NAME, name):
+            raise InputError(f"A table's name is letters, digits, - and _, not {name!r}.")
+        if name in self.written:
+            raise InputError(f"The table {name} is written twice. Give its parts as one iterable.")
+        if (file_name := table_name(name, self._shard)) in self._spared:
+            location = self._store.locate(file_name)
+            raise InputError(f"{location} is not this run's, which needs its name. Move it away.")
+        return file_name
 
 
 @dataclass(frozen=True)

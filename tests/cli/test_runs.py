@@ -37,12 +37,20 @@ def test_status_shows_what_is_done_and_left(mixed):
 
 
 def test_verify_names_what_is_missing_or_wrong(mixed):
-    assert "squares/half/shards/_commits/000004.json is missing" in hexhaust("verify", mixed, code=1).stderr
+    (lost := mixed / "squares/half/shards/squares/000001.parquet").unlink()
+    assert f"{lost} is missing" in hexhaust("verify", mixed, code=1).stderr
     shutil.rmtree(mixed / "squares")
     assert "every checksum matches" in hexhaust("verify", mixed).stdout
     flip_bit(mixed / "sums.parquet")
     report = hexhaust_json("verify", mixed, code=1)
     assert (report["ok"], report["faults"]) == (False, [f"{mixed}/sums.parquet does not match its checksum"])
+
+
+def test_verify_does_not_take_an_unfinished_run_for_a_damaged_one(mixed):
+    done = hexhaust("verify", "--db", mixed, code=1)
+    assert "unfinished, 3 of 6 shards done; every checksum so far matches" in done.stdout
+    assert "squares/half is unfinished, but not damaged" in done.stderr
+    assert "missing" not in done.stderr and "failed" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -104,6 +112,11 @@ def test_a_job_file_finds_files_beside_it(tmp_path):
     file = tmp_path / "job.toml"
     file.write_bytes(b'\xef\xbb\xbfcommand = "polyhex count"\r\narguments = ["four.toml"]\r\n')
     assert hexhaust_json("job", file, cwd="/")["distinct"] == 9
+
+
+def test_a_job_file_may_hold_a_pasted_no_break_space(tmp_path):
+    (file := tmp_path / "job.toml").write_text('command\xa0=\xa0"ninehex\xa0run"', encoding="utf-8")
+    assert load_job(str(file)).command_line(ROOT_COMMAND, {}) == ["ninehex", "run", "--"]
 
 
 def test_the_command_line_beats_the_file(tmp_path):

@@ -93,9 +93,13 @@ def s3_server(tmp_path_factory):
             server.kill()
 
 
-@pytest.fixture
-def bucket(s3_server):
-    name = uuid.uuid4().hex
+def make_bucket(name):
     request = urllib.request.Request(f"{os.environ['AWS_ENDPOINT_URL_S3']}/{name}", method="PUT")
     urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
     return f"s3://{name}/db"
+
+
+@pytest.fixture
+def bucket(s3_server):
+    yield make_bucket(uuid.uuid4().hex)
+    s3_server.unlink(missing_ok=True)

@@ -12,6 +12,7 @@ import pyarrow as pa
 from enumerator.errors import HexhaustError
 from enumerator.runner.job import Job
 from enumerator.store.read import open_run
+from enumerator.store.records import LOG
 
 QUICK_COVER = "NE,NE,NE,NE,NE,NE,NE,NE,NE"
 TETRAHEXES = 'name = "sample"\norders = [4]\nshape = "parallelogram 4 7"'
@@ -81,11 +82,15 @@ class Faulty(Job):
 
     def __init__(self, job, fault, sign, at=3):
         self.job, self.fault, self.sign, self.at = job, fault, Path(sign), at
-        self.kind, self.sharded_tables = job.kind, job.sharded_tables
+        self.kind, self.sharded_tables, self.merge_revision = job.kind, job.sharded_tables, job.merge_revision
 
     @property
     def folder(self):
         return self.job.folder
+
+    @property
+    def revision(self):
+        return self.job.revision
 
     def inputs(self):
         return self.job.inputs()
@@ -138,8 +143,8 @@ def result(database, job):
 
 
 def files_in(folder):
-    """Each file's bytes and time of writing."""
-    paths = (path for path in folder.rglob("*") if path.is_file())
+    """Each file's bytes and time of writing, but for the log, on which nothing rests."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != LOG)
     return {
         path.relative_to(folder).as_posix(): (path.read_bytes(), path.stat().st_mtime_ns) for path in paths
     }

@@ -7,20 +7,17 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-import ray
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.claim import plan_record
 from enumerator.runner.driver import run_job
-from enumerator.runner.ray.connection import connected
 from enumerator.runner.work import Work
 from enumerator.store.address import open_store
 from enumerator.store.folder import Folder
 from enumerator.store.read import NoRun, Unfinished, open_run
-from enumerator.store.records import MANIFEST, PLAN, commit_name
+from enumerator.store.records import LOG, MANIFEST, PLAN, commit_name
 from enumerator.store.status import survey
 from enumerator.store.store import DRAFT_SUFFIX
 from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, truncate, wait_for
@@ -98,19 +95,23 @@ def test_a_full_disk(puzzle, tmp_path, monkeypatch):
 def test_the_driver_stops_at_every_write(toy, tmp_path, monkeypatch, mending):
     """The folder is copied in the middle of each write, which is what a kill at that point leaves."""
     database, moments, drafting = tmp_path / "db", [], Folder.drafting
+    written = set()
     if mending:
-        truncate(toy.copy_to(database) / "shards/squares/000002.parquet")
+        run_job(toy.job, database, in_process=True)
+        truncate(database / "shards/squares/000002.parquet")
 
     @contextmanager
     def copying(store, name):
         with drafting(store, name) as draft:
             yield draft
-            moments.append(shutil.copytree(database, tmp_path / str(len(moments))))
+            if name != LOG:
+                moments.append(shutil.copytree(database, tmp_path / str(len(moments))))
+                written.add(name)
 
     monkeypatch.setattr(Folder, "drafting", copying)
     run_job(toy.job, database, in_process=True)
     monkeypatch.undo()
-    assert len(moments) == (4 if mending else 15)
+    assert len(written) == (4 if mending else 15)
     for moment in moments:
         assert any(name.endswith(DRAFT_SUFFIX) for name in files_in(moment))
         with pytest.raises(NoRun):
@@ -164,25 +165,6 @@ def test_ctrl_c(puzzle, tmp_path):
     assert "To resume, run the same command again." in said
     assert "Traceback" not in said
     assert_mends(puzzle, tmp_path / "db")
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_stop_while_ray_starts_waits_for_it(stop):
-    steps, handler = [], signal.getsignal(stop)
-
-    def start(**_):
-        signal.raise_signal(stop)
-        steps.append("started")
-
-    with (
-        patch.object(ray, "init", start),
-        patch.object(ray, "shutdown", lambda: steps.append("stopped")),
-        pytest.raises(KeyboardInterrupt),
-        connected(),
-    ):
-        steps.append("used")
-    assert steps == ["started", "stopped"]
-    assert signal.getsignal(stop) is handler
 
 
 def test_two_runs_on_one_folder(puzzle, tmp_path, capsys):

@@ -1,33 +1,21 @@
 """Running, reusing and refusing, on a toy job."""
 
 import json
-import resource
 import shutil
 import subprocess
 import sys
-from unittest.mock import patch
 
 import pyarrow as pa
 import pytest
 
-from enumerator.errors import HexhaustError, InputError
-from enumerator.runner import machine
+from enumerator.errors import InputError
 from enumerator.runner.driver import run_job
-from enumerator.runner.progress import Progress
 from enumerator.store.address import open_store
 from enumerator.store.read import NoRun, Unfinished, find_runs, open_run
 from enumerator.store.records import MANIFEST, PLAN, Damaged, NewerFormat, commit_name
 from enumerator.store.tables import StoredTable, TableWriter
-from tests.runner.jobs import Faulty, Squares, files_in, flip_bit, result
-
-
-def run_here(job, database):
-    return run_job(job, database, in_process=True)
-
-
-def stop_early(job, database, sign):
-    with pytest.raises(HexhaustError, match="met a fault"):
-        run_here(Faulty(job, "raise", sign), database)
+from tests.runner.jobs import Squares, files_in, flip_bit, result
+from tests.runner.running import run_here, stop_early
 
 
 def test_a_run_reads_back(toy):
@@ -57,6 +45,7 @@ import sys
 from enumerator.runner.driver import run_job
 from enumerator.store.address import open_store
 from enumerator.store.tables import StoredTable, TableWriter
+from tests.runner.running import run_here, stop_early
 from tests.runner.jobs import Squares
 print(run_job(Squares(), {str(tmp_path)!r}).summary["sum"], {{"ray", "numba", "pandas"}} & set(sys.modules))
 """
@@ -183,48 +172,6 @@ def test_a_job_too_big_for_memory_is_refused_at_once(tmp_path):
     with pytest.raises(InputError, match=r"needs 5\.0 PB of memory"):
         run_job(Squares(memory=5 * 10**15), tmp_path / "db")
     assert not (tmp_path / "db").exists()
-
-
-@pytest.mark.parametrize(
-    ("own", "limits"),
-    [
-        ("0::/a/b", {"a/memory.max": "1000000000", "a/b/memory.max": "max", "cpu.max": "50000 100000"}),
-        (
-            "4:memory:/a\n3:cpu,cpuacct:/",
-            {
-                "memory/a/memory.limit_in_bytes": "1000000000",
-                "cpu,cpuacct/cpu.cfs_quota_us": "50000",
-                "cpu,cpuacct/cpu.cfs_period_us": "100000",
-            },
-        ),
-    ],
-)
-def test_a_containers_limits_count(tmp_path, monkeypatch, own, limits):
-    for name, text in {"own": own, **limits}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr(machine, "CGROUPS", tmp_path)
-    monkeypatch.setattr(machine, "OWN_CGROUPS", tmp_path / "own")
-    assert machine.local_workers(0, None) == 1
-    assert machine.local_workers(250_000_000, 8) == 3
-    with pytest.raises(InputError, match=r"2\.0 GB.*900\.0 MB"):
-        machine.local_workers(2 * 10**9, 8)
-
-
-def test_a_ulimit_counts():
-    with (
-        patch.object(resource, "getrlimit", return_value=(10**8, 10**8)),
-        pytest.raises(InputError, match="ulimit"),
-    ):
-        machine.local_workers(2 * 10**8, 1)
-
-
-def test_time_left_ignores_reused_shards_and_the_warm_up(capsys):
-    with patch("time.monotonic", side_effect=[0, 5, 6, 7, 8]):
-        progress = Progress(done=92, total=100, at_a_time=2)
-        for _ in range(4):
-            progress.advance()
-    assert capsys.readouterr().err == "Shards: 96 of 100 done in 8.0 s, about 4.0 s left\n"
 
 
 def test_the_answer_does_not_depend_on_the_shards(toy, tmp_path):

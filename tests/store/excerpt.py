@@ -5,11 +5,12 @@ Run it for a new kind of run or a new format version. Never remake a sample that
 
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import Job
 from enumerator.store.read import find_runs
-from enumerator.store.records import FORMAT_VERSION
+from enumerator.store.records import FORMAT_VERSION, LOG
 
 SAMPLES = Path(__file__).parent / "samples"
 ROWS = 200
@@ -21,6 +22,7 @@ class Excerpt(Job):
 
     def __init__(self, run):
         self.source, self.kind, self.sharded_tables = run, run.kind, tuple(run.sharded_tables)
+        self.merge_revision = run.merge_revision
 
     @property
     def folder(self):
@@ -51,4 +53,7 @@ class Excerpt(Job):
 
 if __name__ == "__main__":
     for run in find_runs(sys.argv[1]):
-        run_job(Excerpt(run), SAMPLES / f"format-{FORMAT_VERSION}", in_process=True)
+        # A sample says nothing of the machine that made it.
+        with patch("enumerator.runner.claim.invocation", lambda: None):
+            sample = run_job(Excerpt(run), SAMPLES / f"format-{FORMAT_VERSION}", in_process=True)
+        sample.store.delete(LOG)

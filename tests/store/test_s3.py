@@ -1,21 +1,22 @@
 """Runs and queries against a real S3 server on loopback."""
 
 import socket
-import subprocess
-import sys
-import threading
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
+import boto3
 import pytest
 
 from enumerator.errors import HexhaustError, InputError
 from enumerator.runner.driver import run_job
-from enumerator.store import s3
+from enumerator.store import lease, s3
 from enumerator.store.address import open_store
+from enumerator.store.ownership import delete_run
 from enumerator.store.read import Unfinished, find_runs, open_run
 from enumerator.store.records import COMMITS
 from enumerator.store.status import survey
 from tests.command import hexhaust, hexhaust_json
+from tests.runner.fixtures import make_bucket
 from tests.runner.jobs import Faulty, Squares, wait_for
 
 
@@ -58,7 +59,7 @@ def test_a_store_that_stays_down_stops_the_run(toy, bucket, s3_server, tmp_path,
     with pytest.raises(Unfinished):
         open_run(bucket)
     # The lock could not be removed either, and must run out.
-    monkeypatch.setattr(s3, "LEASE_SECONDS", 2)
+    monkeypatch.setattr(lease, "LEASE_SECONDS", 2)
     run_job(toy.job, bucket, in_process=True)
     assert toy.matches(bucket)
 
@@ -75,29 +76,62 @@ def test_commands_read_from_s3(clean_run, bucket):
     assert survey(bucket, checksums=True)[0].state == "finished"
 
 
-def test_a_second_driver_waits_while_the_first_renews_its_lock(bucket, monkeypatch):
-    monkeypatch.setattr(s3, "LEASE_SECONDS", 4)
-    store, waiting, entered = open_store(bucket), threading.Event(), threading.Event()
-
-    def second():
-        with store.locked(waiting.set):
-            entered.set()
-
-    with ThreadPoolExecutor() as threads, store.locked(pytest.fail):
-        threads.submit(second)
-        assert waiting.wait(60)
-        assert not entered.wait(6)
-    assert entered.is_set()
-    assert store.files(s3.LOCKS) == {}
+def test_a_passing_refusal_is_tried_again(toy, bucket, s3_server):
+    s3_server.write_text("403 .*000002.parquet")
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(run_job, toy.job, bucket, in_process=True)
+        wait_for(lambda: s3_server.read_text().count("refused") > 1 or running.done())
+        s3_server.write_text("403 GET .*sums.parquet")
+        reading = threads.submit(running.result().read, "sums")
+        wait_for(lambda: s3_server.read_text().count("refused") > 1 or reading.done())
+        s3_server.unlink()
+        assert reading.result().num_rows == 6
+    assert toy.matches(bucket)
 
 
-def test_a_dead_drivers_lock_is_taken_at_once(bucket):
-    with subprocess.Popen([sys.executable, "-c", ""]) as dead:
-        pass
+def test_a_lasting_refusal_stops_the_run_sooner_than_an_outage(bucket, s3_server, monkeypatch):
+    monkeypatch.setattr(s3, "REFUSAL_SECONDS", 0.5)
+    s3_server.write_text("403 PUT")
+    with pytest.raises(HexhaustError, match="AccessDenied"):
+        run_job(Squares(), bucket, in_process=True)
+
+
+def test_a_refusal_from_the_start_is_not_tried_again(bucket, s3_server):
+    s3_server.write_text("403 .*")
+    with pytest.raises(HexhaustError, match="Forbidden"):
+        open_store(bucket)
+    assert s3_server.read_text().count("refused") == 1
+
+
+def test_a_large_upload_is_whole_or_nothing(bucket, s3_server):
+    store, content = open_store(bucket).without_retries(), bytes(range(256)) * 70_000
+    s3_server.write_text("403 PUT .*partNumber=2")
+    with pytest.raises(HexhaustError, match="AccessDenied"), store.drafting("big") as draft:
+        draft.write_bytes(content)
+    assert store.files() == {}
+    client = boto3.client("s3", region_name="us-east-1", endpoint_url=store.endpoint)
+    assert "Uploads" not in client.list_multipart_uploads(Bucket=store.bucket)
+    s3_server.unlink()
+    with store.drafting("big") as draft:
+        draft.write_bytes(content)
+    assert store.get("big") == content
+
+
+@pytest.mark.parametrize("variable", ["AWS_REGION", "AWS_DEFAULT_REGION"])
+def test_the_buckets_own_region_beats_the_environments(toy, s3_server, monkeypatch, variable):
+    monkeypatch.delenv("AWS_REGION")
+    monkeypatch.setenv(variable, "us-west-2")
+    bucket = make_bucket(f"eu-{uuid.uuid4().hex}")
+    assert run_job(toy.job, bucket, in_process=True).store.region == "eu-west-1"
+    assert toy.matches(bucket)
+
+
+def test_deleting_a_run_keeps_other_objects(toy, bucket):
     store = open_store(bucket)
-    store.put(f"{s3.LOCKS}/{socket.gethostname()}+{dead.pid}+0", b"")
-    with store.locked(lambda: pytest.fail("waited")):
-        assert len(store.files(s3.LOCKS)) == 1
+    run_job(toy.job, bucket, in_process=True)
+    store.put("mine.parquet", b"mine")
+    assert delete_run(store).kept == ["mine.parquet"]
+    assert (store.files(), store.folders()) == ({"mine.parquet": 4}, [])
 
 
 def test_a_missing_bucket_is_bad_input(s3_server):
