@@ -7,12 +7,14 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from enumerator.api.jobs import Job, run_job
     from enumerator.api.ninehex import Move, Position, Solution, Tablebase, open_tablebase
     from enumerator.api.polyhex import PolyhexPuzzle, Tiling, TilingCount
 
 __all__ = [
     "HexhaustError",
     "InputError",
+    "Job",
     "Move",
     "PolyhexPuzzle",
     "Position",
@@ -21,10 +23,11 @@ __all__ = [
     "Tiling",
     "TilingCount",
     "open_tablebase",
+    "run_job",
 ]
 
 # Imported when first asked for, so that a command loads only what it uses.
-_HOMES = ("api.ninehex", "api.polyhex")
+_HOMES = ("api.ninehex", "api.polyhex", "api.jobs")
 
 
 def __getattr__(name: str) -> Any:

@@ -94,6 +94,9 @@ def query(
     views = _views(runs)
     used = [view for view in views if re.search(rf"(?i)\b{re.escape(view)}\b", text)]
     unfinished = sorted(set(run_folders(open_store(database))) - {run.folder for run in runs})
+    for run in runs:
+        if any(run in views[view][1] for view in used):
+            run.warn_if_superseded()
     failures: list[HexhaustError] = []
     with tempfile.TemporaryDirectory(prefix="hexhaust-") as scratch, _connect(scratch) as connection:
         try:
@@ -175,21 +178,13 @@ def _views(runs: list[Run]) -> dict[str, tuple[str, list[Run]]]:
 
 def _add_runs_table(connection: duckdb.DuckDBPyConnection, runs: list[Run]) -> None:
     connection.execute(
-        "CREATE TABLE runs "
-        "(run VARCHAR, kind VARCHAR, inputs JSON, summary JSON, shards INT, cpu_seconds DOUBLE)"
+        "CREATE TABLE runs (run VARCHAR, kind VARCHAR, inputs JSON, summary JSON, shards INT, "
+        "cpu_seconds DOUBLE, release VARCHAR, revision INT, superseded BOOLEAN)"
     )
-    rows = [
-        (
-            _run_name(run),
-            run.kind,
-            json.dumps(run.inputs),
-            json.dumps(run.summary),
-            run.shard_count,
-            run.cpu_seconds,
-        )
-        for run in runs
-    ]
-    connection.executemany("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?)", rows)
+    for run in runs:
+        what = (_run_name(run), run.kind, json.dumps(run.inputs), json.dumps(run.summary))
+        how = (run.shard_count, run.cpu_seconds, run.release, run.revision, run.superseded)
+        connection.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", what + how)
 
 
 def _add_view(
