@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,9 +11,9 @@ import typer
 from enumerator.cli.common import AsJson, save, show, text_file
 from enumerator.errors import InputError
 from enumerator.jsontype import Json
+from enumerator.polyhex.model.puzzle import Placed, Puzzle
 
 if TYPE_CHECKING:
-    from enumerator.polyhex.model.puzzle import Puzzle
     from enumerator.polyhex.solve import Finding
 
 app = typer.Typer()
@@ -26,6 +27,7 @@ def solve(
     time_limit: Annotated[float, typer.Option(help="Seconds to search; inf for no limit.")] = 300,
     seed: Annotated[int, typer.Option(min=0, help="Another seed may give another tiling.")] = 0,
     svg: Annotated[Path | None, typer.Option(callback=text_file, help="Also draw it in this file.")] = None,
+    hint: Annotated[bool, typer.Option("--hint", help="Draw only the placed pieces and the next.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Find and draw one tiling, or prove that there is none.
@@ -34,33 +36,37 @@ def solve(
     """
     from enumerator.draw.polyhex_svg import tiling_svg
     from enumerator.polyhex.load import load_puzzle
+    from enumerator.polyhex.model.hint import next_piece
     from enumerator.polyhex.solve import find_tiling
 
     loaded = load_puzzle(puzzle)
     if svg:
         check_picture_file(svg, Path(puzzle))
     finding = find_tiling(loaded, time_limit, seed)
-    show(as_json, _as_json(loaded, finding), lambda: _as_text(loaded, finding, time_limit))
-    if svg and finding.tiling:
-        save(svg, tiling_svg(finding.tiling, loaded.name))
+    following = next_piece(loaded, finding.tiling or ()) if hint or loaded.placed else None
+    drawn = (*loaded.placed, following) if hint and following else finding.tiling or ()
+    answer = _as_json(loaded, finding) | ({"hint": following._asdict()} if following else {})
+    show(as_json, answer, lambda: _as_text(loaded, finding, drawn, following, time_limit))
+    if svg and drawn:
+        save(svg, tiling_svg(drawn, loaded.name, loaded.region))
     elif svg:
         print(f"{svg} was not written.", file=sys.stderr)
     if finding.status == "timeout":
         raise typer.Exit(1)
 
 
-def check_picture_file(svg: Path, puzzle: Path) -> None:
+def check_picture_file(svg: Path, puzzle: Path, flag: str = "--svg") -> None:
     if svg.is_dir() or not svg.parent.is_dir():
-        raise InputError(f"Cannot write {svg}: --svg takes a file in a folder that exists.")
+        raise InputError(f"Cannot write {svg}: {flag} takes a file in a folder that exists.")
     if svg.exists() and puzzle.exists() and svg.samefile(puzzle):
-        raise InputError(f"--svg would overwrite the puzzle file {puzzle}.")
+        raise InputError(f"{flag} would overwrite the puzzle file {puzzle}.")
 
 
 def wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _as_json(puzzle: "Puzzle", finding: "Finding") -> Json:
+def _as_json(puzzle: Puzzle, finding: "Finding") -> Json:
     answer: Json = {"status": finding.status, "seconds": round(finding.seconds, 3)}
     # A null tiling means that there is none, so a search that ran out of time gives no such key.
     if finding.status == "none":
@@ -72,17 +78,21 @@ def _as_json(puzzle: "Puzzle", finding: "Finding") -> Json:
     return answer
 
 
-def _as_text(puzzle: "Puzzle", finding: "Finding", time_limit: float) -> str:
+def _as_text(
+    puzzle: Puzzle, finding: "Finding", drawn: Sequence[Placed], following: Placed | None, time_limit: float
+) -> str:
     from enumerator.draw.polyhex_text import tiling_text
 
     if finding.status == "none":
-        return f"There is no tiling. {finding.reason}"
+        return f"There is no tiling{' with the pieces so placed' * bool(puzzle.placed)}. {finding.reason}"
     if finding.tiling is None:
         return f"Not found in the time ({time_limit:g} s). There may be a tiling: try a longer --time-limit."
     pieces = f"{len(finding.tiling)} piece{'s' * (len(finding.tiling) > 1)}"
-    lines = [tiling_text(finding.tiling, wants_colour()), "", f"Found a tiling with {pieces}."]
+    lines = [tiling_text(drawn, wants_colour(), puzzle.region), "", f"Found a tiling with {pieces}."]
     if puzzle.fewest:
         lines.append(
             "Proved: none has fewer." if finding.minimal else "One with fewer was not found in the time."
         )
+    if following:
+        lines.append(f"Next, lay {following.piece} on {' '.join(f'{q},{r}' for q, r in following.cells)}.")
     return "\n".join(lines)

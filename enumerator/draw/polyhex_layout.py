@@ -1,10 +1,12 @@
 """What the terminal and SVG pictures of polyhexes agree on: where cells go, and labels and colours."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from enumerator.draw.palette import COLOURS, ORDER_COLOURS
 from enumerator.grid import Cell, column, neighbours
+from enumerator.polyhex.model.pieces import PREFIXES
 from enumerator.polyhex.model.puzzle import Placed
 
 WIDEST_GAP = 8
@@ -17,21 +19,33 @@ def gathered(cells: Iterable[Cell]) -> dict[Cell, Cell]:
     return {cell: ((columns[column(cell)] - rows[cell[1]]) // 2, rows[cell[1]]) for cell in cells}
 
 
-def gathered_tiling(tiling: Iterable[Placed]) -> list[Placed]:
+def gathered_tiling(tiling: Iterable[Placed], region: Iterable[Cell]) -> tuple[list[Placed], list[Cell]]:
+    """Where to draw the pieces, and the cells of the region that they leave empty."""
     tiling = list(tiling)
-    place = gathered(cell for _, cells in tiling for cell in cells)
+    covered = {cell for _, cells in tiling for cell in cells}
+    place = gathered(covered.union(region))
+    return moved(tiling, place), sorted(place[cell] for cell in place.keys() - covered)
+
+
+def moved(tiling: Iterable[Placed], place: Mapping[Cell, Cell]) -> list[Placed]:
     return [Placed(name, tuple(place[cell] for cell in cells)) for name, cells in tiling]
 
 
+def short_name(name: str) -> str:
+    """A numbered piece goes by its number."""
+    return re.sub(rf"^({'|'.join(PREFIXES.values())})(?=\d)", "", name)
+
+
 def label(placed: Placed) -> tuple[Cell, str]:
-    """The piece's name in at most three characters, and its most central cell."""
+    """The piece's most central cell, and its name in at most three characters."""
     heart = max(sorted(placed.cells), key=lambda cell: sum(n in placed.cells for n in neighbours(cell)))
-    return heart, placed.piece.removeprefix("hex")[:3]
+    return heart, short_name(placed.piece)[:3]
 
 
 def colours(tiling: Sequence[Placed]) -> list[str]:
-    """A colour an order. Where all pieces are of one order, neighbours differ as far as they can."""
-    if len({len(cells) for _, cells in tiling}) > 1:
+    """A colour an order. With one order, or any larger than Kadon's, neighbours differ as far as they can."""
+    orders = {len(cells) for _, cells in tiling}
+    if len(orders) > 1 and orders <= ORDER_COLOURS.keys():
         return [ORDER_COLOURS[len(cells)] for _, cells in tiling]
     painted: dict[Cell, str] = {}
     for cells in sorted(sorted(cells) for _, cells in tiling):

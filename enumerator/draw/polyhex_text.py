@@ -6,9 +6,11 @@ r"""Polyhex regions and tilings for a terminal, in ASCII. Lines part the pieces;
 """
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain, groupby, product
+from string import ascii_lowercase
+from textwrap import wrap
 
-from enumerator.draw.polyhex_layout import colours, gathered, gathered_tiling, label
+from enumerator.draw.polyhex_layout import colours, gathered, gathered_tiling, label, short_name
 from enumerator.grid import DIRECTIONS, Cell, column
 from enumerator.honeycomb import picture_of
 from enumerator.polyhex.model.puzzle import Placed
@@ -19,6 +21,7 @@ Canvas = dict[int, dict[int, tuple[str, str]]]
 # The side that faces each of DIRECTIONS: columns and lines from the cell's middle, and its stroke.
 SIDES = ((2, 0, "|"), (1, -1, "\\"), (-1, -1, "/"), (-2, 0, "|"), (-1, 1, "\\"), (1, 1, "/"))
 BLANK = (" ", "")
+EMPTY = "( )"
 
 
 def region_text(cells: Iterable[Cell]) -> str:
@@ -26,18 +29,37 @@ def region_text(cells: Iterable[Cell]) -> str:
     return picture_of(gathered(cells).values())
 
 
-def tiling_text(tiling: Iterable[Placed], colour: bool = False) -> str:
-    """Each piece has its name in one cell and a dot in the others, so a blank cell is a hole."""
-    tiling = gathered_tiling(tiling)
+def tiling_text(tiling: Iterable[Placed], colour: bool = False, region: Iterable[Cell] = ()) -> str:
+    """Each piece has its name in one cell and a dot in the others, so a blank cell is a hole.
+
+    Cells of the region that no piece covers are marked. A key below gives the names that were shortened.
+    """
+    tiling, empty = gathered_tiling(tiling, region)
+    labels = _labels(name for name, _ in tiling)
     canvas: Canvas = {}
     for placed, fill in zip(tiling, colours(tiling), strict=True):
-        _draw_piece(canvas, placed, fill if colour else "")
+        _draw_piece(canvas, placed, labels[placed.piece], fill if colour else "")
+    for cell in empty:
+        _draw_piece(canvas, Placed(EMPTY, (cell,)), EMPTY, "")
     left = min(map(min, canvas.values()))
-    return "\n".join(_line(canvas.get(y, {}), left) for y in range(min(canvas), max(canvas) + 1))
+    lines = [_line(canvas.get(y, {}), left) for y in range(min(canvas), max(canvas) + 1)]
+    key = ", ".join(f"{short}={name}" for name, short in labels.items() if short != short_name(name))
+    return "\n".join([*lines, *wrap(key, 100)])
 
 
-def _draw_piece(canvas: Canvas, placed: Placed, fill: str) -> None:
-    heart, name = label(placed)
+def _labels(names: Iterable[str]) -> dict[str, str]:
+    """A different label of at most three characters for each name. Names that fit come first."""
+    spare = map("".join, product(ascii_lowercase, repeat=3))
+    named: dict[str, str] = {}
+    for name in sorted(set(names), key=lambda name: (len(short_name(name)) > 3, name)):
+        short = short_name(name)
+        choices = chain([short[-3:]] if short.isdigit() else [short[:3], short[:2] + short[-1]], spare)
+        named[next(choice for choice in choices if choice not in named and choice.isascii())] = name
+    return {name: short for short, name in named.items()}
+
+
+def _draw_piece(canvas: Canvas, placed: Placed, name: str, fill: str) -> None:
+    heart, _ = label(placed)
     for q, r in placed.cells:
         x, y = 2 * column((q, r)), 2 * r
         for dx, character in enumerate(f"{name if (q, r) == heart else '.':^3}", start=-1):
