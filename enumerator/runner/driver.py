@@ -58,7 +58,7 @@ def run_job(
         site = _Site(job, address or os.environ.get("RAY_ADDRESS"), workers, in_process)
         if not site.is_cluster and store.get(MANIFEST) is None:
             site.local_workers()
-        specs = job.plan()
+        specs = list(job.plan())
         plan = plan_record(job, specs)
         # Before the lock, so that a different job is refused at once.
         refuse_if_taken(store, plan)

@@ -1,0 +1,101 @@
+"""A user's own job, through the public names."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pyarrow as pa
+import pytest
+
+from enumerator import InputError, Job, run_job
+from tests.command import hexhaust_json
+from tests.runner.fixtures import ROOT
+
+
+def script(*arguments, **options):
+    return subprocess.check_output([sys.executable, *map(str, arguments)], text=True, **options)
+
+
+def sliding_tiles(rows, columns, out):
+    return json.loads(script(ROOT / "examples/sliding_tiles.py", rows, columns, "--out", out))
+
+
+def plain_layers(rows, columns):
+    cells = [divmod(cell, columns) for cell in range(rows * columns)]
+    queue = [(*range(1, len(cells)), 0)]
+    depths = {queue[0]: 0}
+    for tiles in queue:
+        row, column = cells[tiles.index(0)]
+        for tile, (r, c) in zip(tiles, cells, strict=True):
+            if abs(r - row) + abs(c - column) == 1:
+                after = tuple({0: tile, tile: 0}.get(each, each) for each in tiles)
+                if after not in depths:
+                    depths[after] = depths[tiles] + 1
+                    queue.append(after)
+    return Counter(depths.values())
+
+
+def test_the_example_agrees_with_a_plain_search_and_answers_to_the_commands(tmp_path):
+    assert sliding_tiles(3, 3, tmp_path) == {"positions": 181_440, "max_moves": 31}
+    rows = hexhaust_json("sql", "SELECT depth, positions FROM layers WHERE positions > 0", "--db", tmp_path)
+    assert {row["depth"]: row["positions"] for row in rows} == plain_layers(3, 3)
+    assert hexhaust_json("verify", tmp_path)["ok"]
+
+
+def test_the_example_gives_the_known_figures_for_2_by_5(tmp_path):
+    assert sliding_tiles(2, 5, tmp_path) == {"positions": 1_814_400, "max_moves": 55}
+
+
+def test_the_job_in_the_docs_runs_on_ray(tmp_path):
+    (code,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/jobs.md").read_text())
+    (tmp_path / "cubes.py").write_text(code)
+    assert script("cubes.py", cwd=tmp_path) == f"{{'sum': {(999 * 1000 // 2) ** 2}}}\n"
+
+
+class Minimal(Job):
+    kind = "minimal"
+
+    def inputs(self):
+        return {}
+
+    def plan(self):
+        return [{}]
+
+    def run(self, spec, output):
+        return {}
+
+    def merge(self, shards, output):
+        return {}
+
+
+ROWS = pa.table({"n": [1]})
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"kind": "../up"}, "kind must be letters"),
+        ({"kind": "census"}, "hexhaust's own"),
+        ({"revision": "2"}, "whole number"),
+        ({"folder": "minimal/../.."}, "folder must be"),
+        ({"folder": ""}, "folder must be"),
+        ({"sharded_tables": "rows"}, "tuple of names"),
+        ({"inputs": lambda _: 3}, "must return a dict"),
+        ({"inputs": lambda _: {"seen": {1}}}, "JSON, which has no set"),
+        ({"run": lambda _, spec, output: output.write("../up", ROWS)}, "A table's name"),
+        ({"run": lambda _, spec, output: output.write("rows", {"n": [1]})}, "pyarrow Table"),
+        ({"run": lambda _, spec, output: [output.write("rows", ROWS) for _ in "12"]}, "written twice"),
+    ],
+)
+def test_an_ill_formed_job_is_explained(tmp_path, members, message):
+    with pytest.raises(InputError, match=message):
+        run_job(type("Mine", (Minimal,), members)(), tmp_path, in_process=True)
+
+
+def test_a_jobs_own_exception_is_passed_on_and_logged(tmp_path):
+    job = type("Mine", (Minimal,), {"merge": lambda *_: 1 / 0})()
+    with pytest.raises(ZeroDivisionError):
+        run_job(job, tmp_path, in_process=True)
+    assert "Stopped: ZeroDivisionError" in (tmp_path / job.folder / "hexhaust-log.txt").read_text()
