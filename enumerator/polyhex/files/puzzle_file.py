@@ -23,29 +23,37 @@ RULE_KEYS = ("use", "flip", "apart", "fewest", "open", "symmetry", "placed", "zo
 PUZZLE_KEYS = ("name", *PIECE_KEYS, *REGION_KEYS, "holes", "coordinates", *RULE_KEYS)
 
 
-def read_puzzle(path: Path) -> Puzzle:
+def read_puzzle(path: Path, shape: str | None = None) -> Puzzle:
     """The puzzle in a file, named after the file unless it has a name. Raises InputError."""
-    puzzle = parse_puzzle(read_text(path), str(path))
+    puzzle = parse_puzzle(read_text(path), str(path), shape)
     return replace(puzzle, name=puzzle.name or path.stem)
 
 
-def parse_puzzle(text: str, source: str = "puzzle") -> Puzzle:
+def parse_puzzle(text: str, source: str = "puzzle", shape: str | None = None) -> Puzzle:
     """The puzzle in TOML text, or in a tiling as Polyform Puzzler prints it.
 
-    Raises InputError that names `source`, the line and the cause.
+    A `shape` takes the place of its region. Raises InputError that names `source`, the line and the cause.
     """
     if "=" not in text and lists_cells(text):
-        return _puzzle(TomlTable({"cells": text}, PUZZLE_KEYS, source, f"cells = '''{text}"))
+        return _puzzle(TomlTable(reshaped({"cells": text}, shape), PUZZLE_KEYS, source, f"cells = '''{text}"))
     # TOML refuses True and FALSE, though their meaning is plain.
     text = re.sub(r"(?im)^[^\S\n]*\w+[^\S\n]*=[^\S\n]*(true|false)\b", lambda match: match[0].lower(), text)
     # Only ever searched for a line number, which a comment would mislead.
     outline = re.sub("#.*", "", text).replace("\N{NO-BREAK SPACE}", " ")
-    return _puzzle(TomlTable(parse_toml(text, source), PUZZLE_KEYS, source, outline))
+    return _puzzle(TomlTable(reshaped(parse_toml(text, source), shape), PUZZLE_KEYS, source, outline))
 
 
 def puzzle_from_keys(keys: Mapping[str, Any], source: str = "puzzle") -> Puzzle:
     """The puzzle that a file with these keys would hold. Raises InputError."""
     return _puzzle(TomlTable(as_toml(keys), PUZZLE_KEYS, source))
+
+
+def reshaped(keys: Mapping[str, Any], shape: str | None) -> Mapping[str, Any]:
+    """The keys with the named shape, if any, in place of their region and its holes."""
+    if shape is None:
+        return keys
+    kept = {key: value for key, value in keys.items() if key.strip().lower() not in (*REGION_KEYS, "holes")}
+    return kept | {"shape": shape}
 
 
 def as_toml(value: Any, depth: int = 0) -> Any:

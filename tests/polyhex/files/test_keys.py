@@ -8,6 +8,7 @@ from enumerator.grid import canonical, normal
 from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.files.puzzle_file import parse_puzzle, puzzle_from_keys
+from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.pieces import piece_named, pieces_of_order
 from enumerator.polyhex.model.regions import hexagon, triangle
@@ -179,3 +180,10 @@ def test_a_fault_is_told_with_its_line_and_cause(text, line, cause):
 def test_an_unclear_form_names_what_settles_it(keys, cause):
     with pytest.raises(InputError, match=cause):
         puzzle_from_keys({"orders": [1]} | keys)
+
+
+def test_a_shape_takes_the_place_of_the_region(tmp_path):
+    (tmp_path / "own.toml").write_text("orders = [3]\nCells = [[0, 0], [1, 0]]\nholes = [[0, 0]]")
+    for source in (tmp_path / "own.toml", "full-5x2"):
+        assert load_puzzle(source, "triangle 4").region == triangle(4)
+        assert load_puzzle(source, "triangle 4").pieces == load_puzzle(source).pieces
