@@ -2,21 +2,25 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
+from enumerator.draw.polyhex_sheet import page_size, sheet_html
 from enumerator.draw.polyhex_svg import puzzle_svg, tiling_svg
 from enumerator.draw.polyhex_text import region_text, tiling_text
 from enumerator.errors import InputError
-from enumerator.grid import Cell
-from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
+from enumerator.grid import Cell, Shape
+from enumerator.polyhex.files.puzzle_file import as_toml, puzzle_from_keys
 from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
+from enumerator.polyhex.model.hint import next_piece
 from enumerator.polyhex.model.puzzle import Placed
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from enumerator.polyhex.count.estimate import Estimate
 
 
 class TilingCount(NamedTuple):
@@ -31,6 +35,10 @@ class Tiling(Sequence[Placed]):
     pieces: tuple[Placed, ...]
     # The puzzle asks for the fewest pieces, and it is proved that no tiling has fewer than this one.
     minimal: bool = False
+    # The cells that it leaves uncovered.
+    open: Shape = ()
+    # If the puzzle has placed pieces, the one to lay next.
+    hint: Placed | None = field(default=None, compare=False)
 
     @overload
     def __getitem__(self, index: int) -> Placed: ...
@@ -45,10 +53,10 @@ class Tiling(Sequence[Placed]):
         return len(self.pieces)
 
     def __str__(self) -> str:
-        return tiling_text(self.pieces)
+        return tiling_text(self.pieces, region=self.open)
 
     def svg(self) -> str:
-        return tiling_svg(self.pieces)
+        return tiling_svg(self.pieces, region=self.open)
 
     _repr_svg_ = svg
 
@@ -71,7 +79,7 @@ class PolyhexPuzzle:
 
     @property
     def pieces(self) -> tuple[str, ...]:
-        return tuple(piece.name for piece in self._puzzle.pieces)
+        return tuple(piece.name for piece in self._puzzle.pieces + self._puzzle.unlimited)
 
     def solve(self, *, time_limit: float | None = None, seed: int = 0) -> Tiling | None:
         """One tiling, or None if it is proved that there is none.
@@ -83,7 +91,7 @@ class PolyhexPuzzle:
         finding = find_tiling(self._puzzle, float("inf") if time_limit is None else time_limit, seed)
         if finding.status == "timeout":
             raise TimeoutError(f"No tiling was found in {time_limit} s. There may be one.")
-        return Tiling(finding.tiling, finding.minimal) if finding.tiling else None
+        return self._tiling(finding.tiling, finding.minimal) if finding.tiling else None
 
     def count(self, *, time_limit: float | None = None) -> TilingCount:
         """The exact counts, on one core. Raises TimeoutError if `time_limit` seconds pass first."""
@@ -94,12 +102,38 @@ class PolyhexPuzzle:
             raise TimeoutError(f"The tilings were not counted in {time_limit} s.")
         return TilingCount(counted.tilings, counted.distinct)
 
+    def estimate(self, *, effort: float = 3) -> "Estimate":
+        """The number of tilings and the cost of counting them, from about `effort` seconds of sampling."""
+        from enumerator.polyhex.count.estimate import estimate
+
+        return estimate(self._puzzle, effort=effort)
+
+    def export(self, format: str = "dlx") -> str:
+        """Text for another solver, as "dlx" or "cnf". Raises InputError if the format cannot say it."""
+        from enumerator.polyhex.analysis.export import export
+
+        return export(self._puzzle, format)
+
+    def sheet(
+        self, cell_width: float, *, paper: str = "a4", time_limit: float | None = None, seed: int = 0
+    ) -> str:
+        """HTML to print at true size, with cells so many millimetres wide, and an answer overleaf.
+
+        Raises InputError if there is no tiling, and TimeoutError.
+        """
+        page_size(self._puzzle, cell_width, paper)
+        if not (tiling := self.solve(time_limit=time_limit, seed=seed)):
+            raise InputError("There is no tiling to print.")
+        if self._puzzle.fewest and not tiling.minimal:
+            raise TimeoutError(f"The fewest pieces were not found in {time_limit} s.")
+        return sheet_html(self._puzzle, tiling, cell_width, paper)
+
     def tilings(self, *, distinct: bool = True) -> Iterator[Tiling]:
         """The tilings, found as they are asked for; with `distinct`, one of each symmetric family."""
         from enumerator.polyhex.count.listing import tilings
 
         for placed in tilings(self._puzzle, distinct):
-            yield Tiling(tuple(sorted(placed)), self._puzzle.fewest)
+            yield self._tiling(placed, self._puzzle.fewest)
 
     def table(self, limit: int | None = None, *, distinct: bool = True) -> "pa.Table":
         """The first `limit` of `tilings()` as an Arrow table, with one row for each placed piece."""
@@ -115,7 +149,7 @@ class PolyhexPuzzle:
 
     def fault_in(self, tiling: Iterable[tuple[str, Iterable[Cell]]]) -> str | None:
         """Why these `(piece, cells)` pairs are no tiling of the puzzle, or None if they are one."""
-        return fault_in(self._puzzle, (Placed(piece, tuple(cells)) for piece, cells in tiling))
+        return fault_in(self._puzzle, (Placed(piece, as_toml(tuple(cells))) for piece, cells in tiling))
 
     def svg(self) -> str:
         return puzzle_svg(self._puzzle)
@@ -128,3 +162,9 @@ class PolyhexPuzzle:
     def __repr__(self) -> str:
         name = f" {self._puzzle.name!r}" if self._puzzle.name else ""
         return f"<PolyhexPuzzle{name}: {len(self.cells)} cells, {len(self.pieces)} pieces>"
+
+    def _tiling(self, pieces: Iterable[Placed], minimal: bool) -> Tiling:
+        puzzle, pieces = self._puzzle, tuple(sorted(pieces))
+        uncovered = puzzle.region.difference(*(cells for _, cells in pieces)) if puzzle.open else ()
+        hint = next_piece(puzzle, pieces) if puzzle.placed else None
+        return Tiling(pieces, minimal, tuple(sorted(uncovered)), hint)
