@@ -1,4 +1,4 @@
-"""The gallery: a Markdown page with a picture and the answer for each challenge.
+"""The gallery: a Markdown page for each section, with a picture and the answer for each challenge.
 
 In a checkout, `python -m enumerator.draw.gallery` writes it from the stored answers.
 """
@@ -14,7 +14,7 @@ from enumerator.polyhex.booklet.answers import Answer, summary_of, summary_words
 from enumerator.polyhex.booklet.catalogue import FOLDER, SECTIONS, Entry
 from enumerator.polyhex.booklet.catalogue import entries as catalogue_entries
 
-PICTURES = "gallery"
+PAGES = "gallery"
 # Each row of pictures shares this many cells' width, and no picture is drawn narrower than the second.
 PAGE_CELLS, LEAST_CELLS = 64, 12
 PIXELS_PER_CELL = 13
@@ -29,6 +29,12 @@ A grey shape has no tiling to show. Numbers are of all tilings; an estimate carr
 A name with `set` uses every piece of the orders whose digits follow. Where the task is the fewest pieces,
 they come from the full set, the minimum shown is proved, and only tilings that reach it are counted.
 """
+SECTION_HEADING = """\
+# {title}
+
+Part of the [gallery](../gallery.md), which says how to read it. The booklet's figures are lost, so
+**a reconstructed shape is not Kadon's**.
+"""
 
 
 def picture(entry: Entry, answer: Answer | None) -> str:
@@ -37,26 +43,35 @@ def picture(entry: Entry, answer: Answer | None) -> str:
 
 
 def write(entries: Sequence[Entry], answers: Mapping[str, Answer], docs: Path) -> None:
-    pictures = docs / PICTURES
-    pictures.mkdir(exist_ok=True)
-    for old in pictures.glob("*.svg"):
+    folder = docs / PAGES
+    folder.mkdir(exist_ok=True)
+    for old in (*folder.glob("*.svg"), *folder.glob("*.md")):
         old.unlink()
     for entry in entries:
-        (pictures / f"{entry.name}.svg").write_text(picture(entry, answers[entry.name]), encoding="utf-8")
-    (docs / "gallery.md").write_text(page(entries, answers), encoding="utf-8")
+        (folder / f"{entry.name}.svg").write_text(picture(entry, answers[entry.name]), encoding="utf-8")
+    for path, text in pages(entries, answers).items():
+        (docs / path).write_text(text, encoding="utf-8")
 
 
-def page(entries: Sequence[Entry], answers: Mapping[str, Answer]) -> str:
-    contents = " · ".join(f"[{title}](#{_anchor(title)})" for title in SECTIONS.values())
-    blocks = [HEADING, summary_words(summary_of(answers.values())) + "\n", contents + "\n"]
+def pages(entries: Sequence[Entry], answers: Mapping[str, Answer]) -> dict[str, str]:
+    """The contents and each section, by their paths in docs/."""
+    texts, contents = {}, ["| section | pictures | counted exactly |", "| --- | ---: | ---: |"]
     for section, title in SECTIONS.items():
-        blocks.append(f"## {title}\n")
-        inside = [entry for entry in entries if entry.section == section]
-        readings = [entry.reading for entry in inside]
-        inside.sort(key=lambda entry: readings.index(entry.reading))
-        for (basis, note), alike in groupby(inside, lambda entry: (entry.basis, entry.note)):
-            blocks.append(f"**{basis.capitalize()}.** {note}\n")
-            blocks += [_row(row, answers) for row in _rows(list(alike))]
+        if inside := [entry for entry in entries if entry.section == section]:
+            texts[f"{PAGES}/{section}.md"] = _section_page(title, inside, answers)
+            counted = summary_of(answers[entry.name] for entry in inside)["counted"]
+            contents.append(f"| [{title}]({PAGES}/{section}.md) | {len(inside)} | {counted} |")
+    summary = summary_words(summary_of(answers.values()))
+    return texts | {f"{PAGES}.md": "\n".join([HEADING, summary, "", *contents, ""])}
+
+
+def _section_page(title: str, entries: list[Entry], answers: Mapping[str, Answer]) -> str:
+    blocks = [SECTION_HEADING.format(title=title)]
+    readings = [entry.reading for entry in entries]
+    ordered = sorted(entries, key=lambda entry: readings.index(entry.reading))
+    for (basis, note), alike in groupby(ordered, lambda entry: (entry.basis, entry.note)):
+        blocks.append(f"**{basis.capitalize()}.** {note}\n")
+        blocks += [_row(row, answers) for row in _rows(list(alike))]
     return "\n".join(blocks)
 
 
@@ -71,7 +86,7 @@ def _rows(entries: list[Entry]) -> list[list[Entry]]:
 
 def _row(entries: list[Entry], answers: Mapping[str, Answer]) -> str:
     cells = (
-        f'<td><img src="{PICTURES}/{entry.name}.svg" width="{PIXELS_PER_CELL * _width(entry)}" alt="">'
+        f'<td><img src="{entry.name}.svg" width="{PIXELS_PER_CELL * _width(entry)}" alt="">'
         f"<br><b>{entry.name}</b><br>{escape(answers[entry.name].brief())}</td>\n"
         for entry in entries
     )
@@ -81,10 +96,6 @@ def _row(entries: list[Entry], answers: Mapping[str, Answer]) -> str:
 def _width(entry: Entry) -> int:
     columns = list(map(column, entry.puzzle.region))
     return (max(columns) - min(columns)) // 2 + 2
-
-
-def _anchor(title: str) -> str:
-    return title.lower().replace(".", "").replace(" ", "-")
 
 
 if __name__ == "__main__":

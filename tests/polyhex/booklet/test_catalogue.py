@@ -121,10 +121,13 @@ def test_stored_models_match_outside_figures():
 
 
 def test_the_gallery_is_generated_from_the_stored_answers(listed):
-    page = (DOCS / "gallery.md").read_text(encoding="utf-8")
-    assert page == gallery.page(listed, {entry.name: entry.answer for entry in listed})
-    assert {path.stem for path in (DOCS / gallery.PICTURES).iterdir()} == {entry.name for entry in listed}
-    assert all(f"/{entry.name}.svg" in page for entry in listed)
+    pages = {
+        path.relative_to(DOCS).as_posix(): path.read_text(encoding="utf-8")
+        for path in (DOCS / "gallery.md", *DOCS.glob("gallery/*.md"))
+    }
+    assert pages == gallery.pages(listed, {entry.name: entry.answer for entry in listed})
+    assert {path.stem for path in DOCS.glob("gallery/*.svg")} == {entry.name for entry in listed}
+    assert all(f'"{entry.name}.svg"' in pages[f"gallery/{entry.section}.md"] for entry in listed)
 
 
 def test_names_are_read_in_any_case_and_order():
