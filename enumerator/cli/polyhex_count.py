@@ -30,6 +30,10 @@ Shards = Annotated[
 @app.command()
 def count(
     puzzle: PuzzleName,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help="Stop at this many distinct tilings. 2 tells if the solution is unique."),
+    ] = None,
     method: Method = "auto",
     time_limit: TimeLimit = None,
     force: Force = False,
@@ -47,7 +51,7 @@ def count(
 
     request = Request(method.lower(), out, address, workers, shards, time_limit, force)
     instead = "`polyhex estimate` gives an estimate instead"
-    _report(as_json, time_limit, lambda: run_count(loaded, request), instead)
+    _report(as_json, time_limit, lambda: run_count(loaded, request, limit), instead)
 
 
 @app.command()
@@ -153,10 +157,13 @@ def _report(as_json: bool, time_limit: float | None, work: Callable[[], Json], i
 def _as_text(answer: Json) -> str:
     if "reason" in answer:
         return f"There is no tiling. {answer['reason']}"
-    if "tilings" not in answer:
+    if "at_least" in answer:
+        lines = [f"Distinct: at least {answer['at_least']:,}. The count stopped at the limit."]
+    elif "tilings" not in answer:
         lines = ["Stopped at the limit, so there may be more tilings."]
     elif answer["tilings"]:
         lines = [f"Tilings:  {answer['tilings']:,}", f"Distinct: {answer['distinct']:,}"]
+        lines += ["The solution is unique, up to the region's symmetries."] * (answer["distinct"] == 1)
     else:
         lines = ["There is no tiling: every case was counted."]
     if answer.get("stored"):

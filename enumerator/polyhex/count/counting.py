@@ -4,14 +4,16 @@ import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from enumerator.deadline import Deadline, OutOfTime
-from enumerator.errors import HexhaustError
+from enumerator.errors import HexhaustError, InputError
 from enumerator.jit import work_seconds
 from enumerator.jsontype import Json
 from enumerator.polyhex.count.instance import Instance, first_with_tilings
 from enumerator.polyhex.count.methods.method import Method, NotApplicable
-from enumerator.polyhex.count.planner import AUTO, Planner
+from enumerator.polyhex.count.planner import AUTO, Planner, can_list
+from enumerator.polyhex.count.witnesses import Witnesses
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.polyhex.model.stock import area_mismatch
 
@@ -25,7 +27,7 @@ WHOLE = {"part": 0, "parts": 1}
 
 @dataclass(frozen=True)
 class Count:
-    """`tilings` and `distinct` are exact, or None if the time ran out."""
+    """`tilings` and `distinct` are exact, or None if the time ran out or the count stopped at a limit."""
 
     tilings: int | None
     distinct: int | None
@@ -33,6 +35,7 @@ class Count:
     cpu_seconds: float = 0.0
     reason: str | None = None  # why there is no tiling, if the areas show it
     folder: str | None = None  # where its shards are kept
+    at_least: int | None = None  # the limit, if there are that many distinct tilings
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,10 @@ class CountPlan:
     @property
     def seconds(self) -> float:
         return sum(method.seconds for method in self.methods)
+
+    @property
+    def memory_bytes(self) -> int:
+        return max((method.memory_bytes for method in self.methods), default=0)
 
     def shards(self, count: int) -> list[Json]:
         return shard_specs(self.methods, count)
@@ -110,16 +117,34 @@ def count_here(instance: Instance) -> Count:
     return plan_of(instance).here(instance.deadline)
 
 
+def _count_up_to(instance: Instance, limit: int, run: Callable[[Instance], Count]) -> Count:
+    """By meeting so many tilings, unless counting them all is quicker."""
+    witnesses = Witnesses(instance, limit)
+    if can_list(instance.method) and witnesses.gather():
+        counted = Count(witnesses.tilings, witnesses.distinct, witnesses.method)
+    else:
+        counted = run(instance)
+    is_reached = (counted.distinct or 0) >= limit
+    return replace(counted, tilings=None, distinct=None, at_least=limit) if is_reached else counted
+
+
 def count(
     puzzle: Puzzle,
     method: str = AUTO,
     time_limit: float | None = None,
     run: Callable[[Instance], Count] = count_here,
+    limit: int | None = None,
 ) -> Count:
-    """Raises InputError if the method cannot be used. By default it runs in this process."""
+    """Raises InputError if the method cannot be used. By default it runs in this process.
+
+    With a `limit`, it stops once there are known to be that many distinct tilings.
+    """
+    if limit is not None and limit < 1:
+        raise InputError(f"The limit is a number of tilings from 1 up, not {limit}.")
+    work = run if limit is None else partial(_count_up_to, limit=limit, run=run)
     began, deadline = work_seconds(), Deadline(time_limit)
     try:
-        counted = first_with_tilings(puzzle, method, deadline, run, lambda counted: counted.tilings)
+        counted = first_with_tilings(puzzle, method, deadline, work, lambda it: it.tilings or it.at_least)
     except OutOfTime:
         counted = Count(None, None, method)
     counted = counted or ruled_out_by_area(puzzle)

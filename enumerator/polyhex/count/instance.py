@@ -32,6 +32,7 @@ class Instance:
         self.table = placements(puzzle, deadline)
         self.cover = exact_cover_of(self.table, most_pieces)
         cell_orders = line_orders(self.table.cells, self.table.adjacent)
+        deadline.check()
         if self.table.is_symmetric:
             self.cover, self.group, orbit = symmetric_only(self.cover, self.table)
             cell_orders = orders_of_orbits(cell_orders, orbit, self.cover)
@@ -51,17 +52,19 @@ class Instance:
             yield self.table.with_images(found) if found else None
         yield []
 
-    def is_ruled_out(self) -> bool:
-        """Whether a short, repeatable effort proves that there is no tiling."""
+    def probe(self) -> bool | None:
+        """Whether there is a tiling, if a short, repeatable effort can tell."""
         search = self.planner.search
         if search.sample.tilings:
-            return False
+            return True
         if search.seconds < CHEAP_SECONDS:
-            return next(step for step in self.search_steps() if step is not None) == []
+            return bool(next(step for step in self.search_steps() if step is not None))
         if self.table.is_symmetric:
-            return False
-        finder = Finder(self.table, seed=0, deadline=self.deadline)
-        return finder.settle(self.most_pieces, self.search_steps(), MAX_BEAM_WIDTH) == []
+            return None
+        found = Finder(self.table, 0, self.deadline).settle(
+            self.most_pieces, self.search_steps(), MAX_BEAM_WIDTH
+        )
+        return None if found is None else bool(found)
 
 
 def first_with_tilings(
@@ -73,14 +76,15 @@ def first_with_tilings(
 ) -> Result | None:
     """What `work` makes of the puzzle, or None if the areas differ.
 
-    With `fewest`, it is given ever more pieces until its result has tilings, or there are no more.
+    With `fewest`, it is given ever more pieces until there are tilings, or there are no more.
     """
     check_method(method)
     limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
     for most_pieces in limits:
         instance, is_last = Instance(puzzle, most_pieces, deadline, method), most_pieces == limits[-1]
-        if is_last or not instance.is_ruled_out():
+        verdict = is_last or instance.probe()
+        if verdict is not False:
             result = work(instance)
-            if is_last or has_tilings(result):
+            if verdict or has_tilings(result):
                 return result
     return None

@@ -16,13 +16,18 @@ from enumerator.polyhex.count.listing import ListPlan
 from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.runner.job import DoneShard, Job, Output
+from enumerator.store.address import open_store
+from enumerator.store.audit import read_plan
+from enumerator.store.read import run_folders
+from enumerator.store.records import MANIFEST
+from enumerator.store.store import Database
 
 # A row group is all that a worker holds at a time.
-VALUES_PER_GROUP = 2_000_000
+VALUES_PER_GROUP, GROUP_BYTES = 2_000_000, 50_000_000
 
 
 @dataclass
-class _PuzzleJob(Job):
+class PuzzleJob(Job):
     puzzle: Puzzle
     specs: list[Json]
     deadline: Deadline
@@ -35,14 +40,26 @@ class _PuzzleJob(Job):
     def plan(self) -> list[Json]:
         return self.specs
 
+    def superseded_folders(self, database: Database) -> Iterator[str]:
+        """Unfinished runs of the same inputs, which this one cannot resume since their shards differ."""
+        store = open_store(database)
+        for folder in run_folders(store):
+            if folder.startswith(f"{self.kind}/") and folder != self.folder:
+                run = store.inside(folder)
+                if run.get(MANIFEST) is None and (read_plan(run)[0] or {}).get("inputs") == self.inputs():
+                    yield folder
+
 
 @dataclass
-class CountJob(_PuzzleJob):
+class CountJob(PuzzleJob):
     kind: ClassVar[str] = "polyhex-count"
     counting: CountPlan
 
     def inputs(self) -> Json:
         return {"puzzle": identity(self.puzzle), "most_pieces": self.counting.most_pieces}
+
+    def memory_needed(self) -> int:
+        return self.counting.memory_bytes
 
     def run(self, spec: Json, output: Output) -> Json:
         self.deadline.check()
@@ -54,7 +71,7 @@ class CountJob(_PuzzleJob):
 
 
 @dataclass
-class ListJob(_PuzzleJob):
+class ListJob(PuzzleJob):
     """With a limit there is one shard, so that the same tilings are stored on any machine."""
 
     kind: ClassVar[str] = stored.KIND
@@ -65,6 +82,9 @@ class ListJob(_PuzzleJob):
     def inputs(self) -> Json:
         most_pieces = self.listing.most_pieces
         return {"puzzle": identity(self.puzzle), "most_pieces": most_pieces, "limit": self.limit}
+
+    def memory_needed(self) -> int:
+        return self.listing.search.memory_bytes + self.listing.images.nbytes + GROUP_BYTES
 
     def run(self, spec: Json, output: Output) -> Json:
         summary = {"stored": 0, "tilings": 0}

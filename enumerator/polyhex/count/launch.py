@@ -26,16 +26,16 @@ from enumerator.polyhex.count.counting import (
     shard_specs,
     shards_for,
 )
-from enumerator.polyhex.count.estimate import estimate_of
+from enumerator.polyhex.count.estimate import sampled
 from enumerator.polyhex.count.instance import Instance, first_with_tilings
 from enumerator.polyhex.count.listing import listing_of
-from enumerator.polyhex.count.methods.search import Search
+from enumerator.polyhex.count.methods.method import Method
 from enumerator.polyhex.count.planner import AUTO, check_method
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.runner.progress import tell
 
 if TYPE_CHECKING:
-    from enumerator.runner.job import Job
+    from enumerator.polyhex.count.jobs import PuzzleJob
 
 # Starting Ray and its workers takes some seconds, which a shorter job would not win back.
 SHORT_SECONDS = 20.0
@@ -65,11 +65,11 @@ class Request:
     force: bool = False
 
 
-def run_count(puzzle: Puzzle, request: Request) -> Json:
+def run_count(puzzle: Puzzle, request: Request, limit: int | None = None) -> Json:
     """The fields of a Count that have a value. Raises InputError and OutOfTime."""
     launch = _Launch(request)
-    counted = count(puzzle, request.method, request.time_limit, launch.count)
-    if counted.tilings is None:
+    counted = count(puzzle, request.method, request.time_limit, launch.count, limit)
+    if counted.tilings is None and counted.at_least is None:
         raise OutOfTime
     return launch.finished(asdict(counted), counted.cpu_seconds)
 
@@ -91,26 +91,27 @@ class _Launch:
         self._extra_seconds = 0.0
 
     def count(self, instance: Instance) -> Count:
-        plan, deadline = plan_of(instance), instance.deadline
-        if plan.seconds > SHORT_SECONDS:
-            guess = estimate_of(instance, plan, _effort(plan.seconds), isinstance(plan.methods[0], Search))
+        method, deadline = instance.planner.method, instance.deadline
+        if method.seconds > SHORT_SECONDS:
+            guess = sampled(instance, (method,), _effort(method.seconds), for_listing=False)
             tell(f"{wording.tilings_of(guess)}\n{wording.counting_of(guess)}")
             self._refuse_if_endless(guess.cpu_seconds, deadline)
+        plan = plan_of(instance)
         if self._is_short(plan.seconds, deadline) and self.request.database is None:
             return plan.here(deadline)
         with self._untimed():
             from enumerator.polyhex.count.jobs import CountJob
 
-        job = CountJob(instance.puzzle, plan.shards(self._shards(plan.seconds)), deadline, plan)
+        job = CountJob(instance.puzzle, plan.shards(self._shards(method, plan.seconds)), deadline, plan)
         return Count(**self._run(job, self._is_short(plan.seconds, deadline)))
 
     def listing(self, instance: Instance, limit: int | None) -> Json:
         plan, deadline = listing_of(instance), instance.deadline
-        guess = estimate_of(instance, None, _effort(plan.search.seconds))
-        share = min(1.0, limit / guess.distinct) if limit and guess.distinct else 1.0
-        seconds, size = share * guess.listing_seconds, share * guess.disk_bytes
+        guess = sampled(instance, (plan.search,), _effort(plan.search.seconds))
+        guess = guess.of_first(limit) if limit else guess
+        seconds, size = min(1e300, guess.listing_seconds), min(1e300, guess.disk_bytes)
         if seconds > SHORT_SECONDS:
-            tell(f"{wording.tilings_of(guess)}\n{wording.listing_of(guess, share)}")
+            tell(f"{wording.tilings_of(guess)}\n{wording.listing_of(guess)}")
         self._refuse_if_endless(seconds, deadline)
         size *= min(1.0, deadline.left() / max(seconds, 1e-9))
         if size > _room(self.request.database or ".") and not self.request.force:
@@ -121,7 +122,7 @@ class _Launch:
         with self._untimed():
             from enumerator.polyhex.count.jobs import ListJob
 
-        specs = shard_specs([plan.search], 1 if limit else self._shards(seconds))
+        specs = shard_specs([plan.search], 1 if limit else self._shards(plan.search, seconds))
         return self._run(
             ListJob(instance.puzzle, specs, deadline, plan, limit), self._is_short(seconds, deadline)
         )
@@ -130,11 +131,16 @@ class _Launch:
         given = {key: value for key, value in answer.items() if value is not None}
         return given | {"cpu_seconds": round(seconds + self._extra_seconds, 4)}
 
-    def _run(self, job: "Job", here: bool) -> Json:
+    def _run(self, job: "PuzzleJob", here: bool) -> Json:
         request = self.request
         with self._untimed():
             from enumerator.runner.driver import run_job
 
+            for folder in job.superseded_folders(request.database) if request.database else ():
+                tell(
+                    f"The unfinished run {folder} is superseded: it split this puzzle another way, by "
+                    "another release, method or number of shards. It is left as it is, and not reused."
+                )
             run = run_job(
                 job, request.database, address=request.address, workers=request.workers, in_process=here
             )
@@ -151,8 +157,10 @@ class _Launch:
         asked_for_ray = self.request.address or self.request.shards
         return not asked_for_ray and min(seconds, deadline.left()) <= SHORT_SECONDS
 
-    def _shards(self, seconds: float) -> int:
-        return self.request.shards or (1 if seconds <= SHORT_SECONDS else shards_for(seconds))
+    def _shards(self, method: Method, seconds: float) -> int:
+        return self.request.shards or (
+            1 if seconds <= SHORT_SECONDS else method.shards_wanted() or shards_for(seconds)
+        )
 
     def _refuse_if_endless(self, seconds: float, deadline: Deadline) -> None:
         if min(seconds, deadline.left()) > MAX_SECONDS_UNASKED and not self.request.force:

@@ -39,9 +39,13 @@ def check_method(name: str, to_list: bool = False) -> None:
     """Raises InputError unless there is such a method, and it can list tilings if they are wanted."""
     if name != AUTO and name not in all_methods():
         raise InputError(f"The method is one of {', '.join([AUTO, *sorted(all_methods())])}; not {name!r}.")
-    searches = [each for each, method in all_methods().items() if issubclass(method, Search)]
-    if to_list and name not in (AUTO, *searches):
-        raise InputError(f"The {name} method counts without listing. Use {' or '.join(searches)} to list.")
+    if to_list and not can_list(name):
+        searches = " or ".join(filter(can_list, all_methods()))
+        raise InputError(f"The {name} method counts without listing. Use {searches} to list.")
+
+
+def can_list(name: str) -> bool:
+    return name == AUTO or issubclass(all_methods()[name], Search)
 
 
 class Planner:
@@ -89,6 +93,7 @@ class Planner:
 
     def _cheapest(self, best: Offer, rivals: Iterable[type[Offer]]) -> Offer:
         for rival in rivals:
+            self.problem.deadline.check()
             with suppress(NotApplicable):
                 best = min(best, rival.offer(self.problem, best.seconds), key=lambda offer: offer.seconds)
         return best

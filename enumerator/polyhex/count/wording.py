@@ -1,8 +1,9 @@
 """Estimates in words, with no more digits than they deserve."""
 
+import math
+from decimal import Decimal
+
 from enumerator.polyhex.count.estimate import Estimate
-from enumerator.polyhex.count.methods.search import HUGE
-from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.runner.machine import describe_bytes
 from enumerator.runner.progress import describe_seconds
 
@@ -12,7 +13,12 @@ MAX_YEARS, MAX_BYTES = 1e7, 1e18
 
 
 def number(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,.0f}" if value < 1e9 else f"{value:.2e}".replace("e+", "e")
+    return f"{float(f'{value:.3g}'):,.0f}" if value < 1e9 else f"{Decimal(value):.2e}".replace("e+", "e")
+
+
+def with_error(value: float, error: float) -> str:
+    """The error is rounded up, so that no estimate looks exact."""
+    return f"{number(value)} +/- {max(1, math.ceil(100 * Decimal(error) / Decimal(value)))}%"
 
 
 def duration(seconds: float) -> str:
@@ -31,22 +37,19 @@ def tilings_of(guess: Estimate) -> str:
     if guess.reason:
         return f"There is no tiling. {guess.reason}"
     if guess.exhaustive:
-        return f"Tilings: {guess.tilings:,.0f}, counted: the sample was the whole search."
+        return f"Tilings: {guess.tilings:,}, of which {guess.distinct:,} distinct: counted, not estimated."
     if not guess.tilings:
         return "Tilings: the samples met none. That does not show that there are none."
-    if guess.tilings >= HUGE:
-        return f"Tilings: estimated at over {number(HUGE)}."
-    line = (
-        f"Tilings: estimated at {number(guess.tilings)} +/- {guess.error / guess.tilings:.0%} "
-        f"(one standard error), of which about {number(guess.distinct)} are distinct."
-    )
-    return line + " Few were met, so it may be far too low." * is_vague(guess.tilings, guess.error)
+    return (
+        f"Tilings: estimated at {with_error(guess.tilings, guess.error)} (one standard error), "
+        f"of which about {number(guess.distinct)} are distinct. {guess.caveat or ''}"
+    ).rstrip()
 
 
 def counting_of(guess: Estimate) -> str:
     return f"Counting: {duration(guess.cpu_seconds)} of CPU time, by the {guess.method} method."
 
 
-def listing_of(guess: Estimate, share: float = 1.0) -> str:
-    disk = size(share * guess.disk_bytes) if guess.tilings or guess.exhaustive else "an unknown amount"
-    return f"Listing: {duration(share * guess.listing_seconds)} of CPU time, and {disk} of disk."
+def listing_of(guess: Estimate) -> str:
+    disk = size(guess.disk_bytes) if guess.tilings or guess.exhaustive else "an unknown amount"
+    return f"Listing: {duration(guess.listing_seconds)} of CPU time, and {disk} of disk."

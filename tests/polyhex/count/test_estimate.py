@@ -1,5 +1,8 @@
 """Estimates, shard balance and limits."""
 
+import json
+import math
+from dataclasses import asdict
 from itertools import islice
 from statistics import fmean, stdev
 
@@ -8,6 +11,7 @@ import pytest
 from enumerator.deadline import Deadline
 from enumerator.errors import HexhaustError, InputError
 from enumerator.polyhex.count import estimate as estimating
+from enumerator.polyhex.count import wording
 from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.estimate import estimate
 from enumerator.polyhex.count.listing import tilings
@@ -33,9 +37,9 @@ def test_an_estimate_is_within_its_error(name, method):
 
 
 def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
-    sizes, mean_and_error = [], estimating._mean_and_error
+    sizes, mean = [], estimating._mean
     monkeypatch.setattr(
-        estimating, "_mean_and_error", lambda values: sizes.append(len(values)) or mean_and_error(values)
+        estimating, "_mean", lambda values: sizes.append(len(all_ := list(values))) or mean(all_)
     )
     assert estimate(reference("bench_penta_6x10")[0], effort=1e-4).tilings
     assert min(sizes) >= 10
@@ -44,7 +48,7 @@ def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):
 @pytest.mark.parametrize("name", ["Polyhexes1234_4x10", "Triplication_N5_0", "bench_penta_6x10"])
 def test_guided_samples_are_within_their_error(name):
     given, (exact, _) = reference(name)
-    samples = resampled_counts(placements(given), None, 30, 0.3, Deadline())
+    samples = resampled_counts(placements(given), None, 30, 0.8, Deadline())
     assert abs(fmean(samples) - exact) < 4 * stdev(samples) / len(samples) ** 0.5 < exact
 
 
@@ -75,6 +79,21 @@ def test_a_sample_that_is_the_whole_search_says_so():
     given, (exact, _) = reference("TetrahexesCoin")
     guess = estimate(given)
     assert (guess.tilings, guess.error, guess.exhaustive) == (exact, 0, True)
+
+
+def test_an_exhaustive_estimate_counts_symmetric_tilings_once():
+    guess = estimate(puzzle(orders=[2], shape="parallelogram 1 2"))
+    assert (guess.tilings, guess.distinct, guess.exhaustive) == (1, 1, True)
+
+
+@pytest.mark.parametrize(("length", "method"), [(1300, "auto"), (1300, "bitboard"), (1600, "bitboard")])
+def test_an_estimate_has_no_cap(length, method):
+    # Dihexes in a strip are counted by Fibonacci's numbers. The second is beyond a float.
+    guess = estimate(puzzle(shape=f"parallelogram 2 {length}", copies={"I2": length}), method, effort=0.05)
+    digits = (length + 1) * math.log10((1 + 5**0.5) / 2) - math.log10(5) / 2
+    assert math.log10(guess.tilings) == pytest.approx(digits, abs=1)
+    assert guess.exhaustive != bool(guess.error)
+    assert wording.tilings_of(guess) and json.dumps(asdict(guess), allow_nan=False)
 
 
 def test_plans_and_estimates_repeat():

@@ -16,7 +16,7 @@ from tests.polyhex.count.plain import all_tilings, as_set, families
 
 @pytest.fixture
 def five_shards_here(monkeypatch):
-    monkeypatch.setattr(launch._Launch, "_shards", lambda self, seconds: 5)
+    monkeypatch.setattr(launch._Launch, "_shards", lambda self, *_: 5)
 
 
 @pytest.mark.parametrize("seed", range(1, 20, 2))
@@ -88,7 +88,7 @@ def test_a_count_can_keep_its_shards(tmp_path, five_shards_here):
 @pytest.mark.parametrize("rule_out_early", [True, False])
 def test_fewest_goes_on_when_the_area_bound_is_not_met(tmp_path, monkeypatch, rule_out_early):
     if not rule_out_early:
-        monkeypatch.setattr("enumerator.polyhex.count.instance.Instance.is_ruled_out", lambda self: False)
+        monkeypatch.setattr("enumerator.polyhex.count.instance.Instance.probe", lambda self: None)
     # Two pieces have the area, but only bars lie in a row: 1 + 2 + 3, in any order.
     row = puzzle(shape="parallelogram 1 6", pieces=["H1", "I2", "I3", "A3", "O4"], fewest=True)
     assert run_count(row, Request())["tilings"] == 6

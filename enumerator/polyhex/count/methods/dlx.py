@@ -16,7 +16,7 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from enumerator.jit import kernel
+from enumerator.jit import inlined, kernel
 from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, NotApplicable
 from enumerator.polyhex.count.methods.search import (
     MAX_TUNING_SECONDS,
@@ -33,8 +33,8 @@ from enumerator.polyhex.model.placements import NONE, Ints
 UP, DOWN, ITEM, RIGHT = range(4)
 # `items` has a row for each item, and the head.
 SIZE, BEFORE, AFTER, COPIES = range(4)
-# `options` has a row for each row of `links`, filled in for each entry. A column for each budget ends it.
-FIRST, NUMBER, AMOUNT, SPENDING = range(4)
+# `options` has a row for each option, which ends with a column for each budget.
+FIRST, AMOUNT, SPENDING = range(3)
 # The entries of `state`. What is left of each budget ends it.
 DEPTH, DEALT, UPDATES, LEFT = range(4)
 
@@ -63,7 +63,6 @@ class DancingLinks(Search):
     def __init__(self, cover: ExactCover) -> None:
         # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.
         super().__init__(cover.only(np.argsort(-cover.orders[cover.kind], kind="stable").astype(np.int32)))
-        self._links, self._items, self._options = _linked(self.cover)
 
     @classmethod
     def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
@@ -88,87 +87,95 @@ class DancingLinks(Search):
 
     def generation(self, nodes: Ints) -> Generation:
         complete = np.zeros(len(nodes), np.bool_)
-        births = np.empty((len(nodes) * int(self._items[: self.cover.cells, SIZE].max()), 2), np.int32)
-        walk = self._sampling
+        walk, most_options = self._sampling
+        births = np.empty((len(nodes) * most_options, 2), np.int32)
         walk.state[UPDATES] = 0
         count, updates = _births(*walk, nodes, complete, births)
         parent, entry = births[:count].T
-        pace = SECONDS_PER_UPDATE if len(self._links) < CACHED_LINKS else SECONDS_PER_UNCACHED_UPDATE
+        pace = SECONDS_PER_UPDATE if len(walk.links) < CACHED_LINKS else SECONDS_PER_UNCACHED_UPDATE
         return Generation(
             complete=complete,
             seconds=updates * pace,
             overhead=float(walk.state[UPDATES] - updates + count * nodes.shape[1]) * pace,
             children=np.concatenate([nodes[parent], entry[:, None]], axis=1),
             parent=parent,
-            option=self._options[entry, NUMBER],
+            option=np.searchsorted(walk.options[:, FIRST], entry, "right") - 1,
         )
 
     def walk(self, share: Share) -> Iterator[Ints]:
-        walk = self._new_walk()
+        walk = _new_walk(self.cover)
         while walk.state[DEPTH] >= 0:
             found = np.empty((1 + OPTIONS_PER_CALL // len(walk.chosen), self.cover.depth), np.int32)
             yield found[: _search(*walk, *share, found)]
 
     @cached_property
-    def _sampling(self) -> _Walk:
-        return self._new_walk()
-
-    def _new_walk(self) -> _Walk:
-        state = np.array([0, 0, 0, *self.cover.budgets], np.int64)
-        chosen = np.full(self.cover.depth + 2, NONE, np.int32)
-        return _Walk(self._links.copy(), self._items.copy(), self._options, state, chosen)
+    def _sampling(self) -> tuple[_Walk, int]:
+        """A walk, and the most options that a cell has."""
+        walk = _new_walk(self.cover)
+        return walk, int(walk.items[: self.cover.cells, SIZE].max())
 
 
 def _taken_items(cover: ExactCover) -> tuple[Ints, int]:
     """[option, :]: the items that it takes, and NONE; and how many there are. Cells, kinds, borders."""
-    near = cover.near()
-    own = np.repeat(cover.covered, 6, axis=1)[:, : near.shape[1]]
+    near, first = cover.near(), cover.cells + len(cover.copies)
+    own = np.repeat(cover.covered[:, : near.shape[1] // 6], 6, axis=1)
     borders = np.where(near == NONE, NONE, np.minimum(own, near) * cover.cells + np.maximum(own, near))
     borders.sort(axis=1)
     borders[:, 1:][borders[:, 1:] == borders[:, :-1]] = NONE
     names = np.unique(borders[borders != NONE])
-    first = cover.cells + len(cover.copies)
     numbers = with_none(first + np.arange(len(names), dtype=np.int32))
     borders = numbers[np.where(borders == NONE, NONE, np.searchsorted(names, borders))]
     return np.hstack([cover.cells + cover.kind[:, None], cover.covered, borders]), first + len(names)
 
 
-def _linked(cover: ExactCover) -> tuple[Ints, Ints, Ints]:
+def _new_walk(cover: ExactCover) -> _Walk:
     taken, head = _taken_items(cover)
-    lengths = (taken != NONE).sum(axis=1)
-    first = head + 1 + lengths.cumsum() - lengths
-    item = np.concatenate([np.arange(head + 1), taken[taken != NONE]])
-    rows = np.arange(len(item))
-    links = np.empty((len(item), 4), np.int32)
-    links[:, ITEM], links[:, RIGHT] = item, rows + 1
-    links[first + lengths - 1, RIGHT] = first
-    sizes = np.bincount(item)
-    column = np.argsort(item, kind="stable")
-    links[column, DOWN] = np.roll(column, -1)
-    links[column[sizes.cumsum() - 1], DOWN] = np.arange(head + 1)
-    links[links[:, DOWN], UP] = rows
-
-    items = np.ones((head + 1, 4), np.int32)
-    items[:, SIZE] = sizes - 1
+    links = np.empty((head + 1 + np.count_nonzero(taken != NONE), 4), np.int32)
+    items = np.zeros((head + 1, 4), np.int32)
+    options = np.asfortranarray(np.column_stack([cover.kind, cover.amount, cover.spending]), np.int32)
+    _link(taken, links, items, options[:, FIRST])
+    items[:, COPIES] = 1
     items[:, BEFORE] = items[:, AFTER] = np.arange(head + 1)
     items[cover.cells : cover.cells + len(cover.copies), COPIES] = cover.copies
     singles = cover.cells + np.flatnonzero((cover.copies == 1) & cover.required)
     ring = np.concatenate([np.arange(cover.cells), singles, [head]])
     items[ring, BEFORE], items[ring, AFTER] = np.roll(ring, 1), np.roll(ring, -1)
+    state = np.array([0, 0, 0, *cover.budgets], np.int64)
+    return _Walk(links, items, options, state, np.full(cover.depth + 2, NONE, np.int32))
 
-    facts = np.column_stack([first, np.arange(len(first)), cover.amount, cover.spending]).astype(np.int32)
-    options = np.zeros((len(item), facts.shape[1]), np.int32)
-    options[head + 1 :] = np.repeat(facts, lengths, axis=0)
-    return links, items, options
+
+@kernel
+def _link(taken: Ints, links: Ints, items: Ints, first: Ints) -> None:
+    """Put each option's entries at the foot of their items' columns, and note where each option begins."""
+    for item in range(len(items)):
+        links[item] = item
+    entry = len(items)
+    for option in range(len(taken)):
+        first[option] = entry
+        for item in taken[option]:
+            if item != NONE:
+                above = links[item, UP]
+                links[entry, UP], links[entry, DOWN], links[entry, ITEM] = above, item, item
+                links[above, DOWN] = links[item, UP] = entry
+                links[entry, RIGHT] = entry + 1
+                items[item, SIZE] += 1
+                entry += 1
+        links[entry - 1, RIGHT] = first[option]
+
+
+@inlined
+def _option_of(options: Ints, entry: int) -> int:
+    return int(np.searchsorted(options[:, FIRST], entry, side="right")) - 1
 
 
 @kernel
 def _take(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) -> None:
     """Cover the items of the chosen entry's option, hiding every option that shares one."""
-    first = entry = options[chosen, FIRST]
-    items[links[first, ITEM], COPIES] -= options[chosen, AMOUNT]
+    option = _option_of(options, chosen)
+    first = entry = options[option, FIRST]
+    items[links[first, ITEM], COPIES] -= options[option, AMOUNT]
     for budget in range(len(state) - LEFT):
-        state[LEFT + budget] -= options[chosen, SPENDING + budget]
+        state[LEFT + budget] -= options[option, SPENDING + budget]
     updates = 0
     while True:
         item = np.uint32(links[entry, ITEM])
@@ -194,7 +201,8 @@ def _take(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) ->
 @kernel
 def _put_back(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int) -> None:
     """Undo `_take`, in the opposite order."""
-    first = last = options[chosen, FIRST]
+    option = _option_of(options, chosen)
+    first = last = options[option, FIRST]
     while links[last, RIGHT] != first:
         last = links[last, RIGHT]
     for entry in range(last, first - 1, -1):
@@ -210,9 +218,9 @@ def _put_back(links: Ints, items: Ints, options: Ints, state: Longs, chosen: int
                     other = np.uint32(links[other, RIGHT])
                 row = np.uint32(links[row, UP])
             items[items[item, BEFORE], AFTER] = items[items[item, AFTER], BEFORE] = item
-    items[links[first, ITEM], COPIES] += options[chosen, AMOUNT]
+    items[links[first, ITEM], COPIES] += options[option, AMOUNT]
     for budget in range(len(state) - LEFT):
-        state[LEFT + budget] += options[chosen, SPENDING + budget]
+        state[LEFT + budget] += options[option, SPENDING + budget]
 
 
 @kernel
@@ -234,9 +242,10 @@ def _next_entry(links: Ints, items: Ints, options: Ints, state: Longs, entry: in
         entry = links[entry, DOWN]
         if entry < len(items):
             return NONE
-        affordable = options[entry, AMOUNT] <= items[links[options[entry, FIRST], ITEM], COPIES]
+        option = _option_of(options, entry)
+        affordable = options[option, AMOUNT] <= items[links[options[option, FIRST], ITEM], COPIES]
         for budget in range(len(state) - LEFT):
-            affordable &= options[entry, SPENDING + budget] <= state[LEFT + budget]
+            affordable &= options[option, SPENDING + budget] <= state[LEFT + budget]
         if affordable:
             return int(entry)
 
@@ -261,7 +270,7 @@ def _search(
             entry = _scarcest(items)
             if entry == len(items) - 1 and (part == 0 or depth >= dealt_at):
                 for column in range(found.shape[1]):
-                    found[count, column] = options[chosen[column], NUMBER] if column < depth else NONE
+                    found[count, column] = _option_of(options, chosen[column]) if column < depth else NONE
                 count += 1
         else:
             _put_back(links, items, options, state, entry)

@@ -9,6 +9,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain
 from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Self
@@ -31,13 +32,15 @@ NODES_PER_SHARE = 400
 MAX_POPULATION = 50_000
 # What NumPy's calls add to a sample.
 SECONDS_PER_DEPTH = 4e-5
-# Sizes beyond this all mean "never", and would overflow when multiplied.
-HUGE = 1e250
+# Times beyond this all mean "never", and would overflow when multiplied.
+MAX_SECONDS = 1e250
 # A first sample that has spent this long on a search of millions of years has seen enough.
-PATIENCE, FOR_EVER = 1.0, 1e15
+PATIENCE, FOR_EVER = 0.5, 1e15
 # The share of a search's predicted time that may go on tuning it.
 TUNING_SHARE, MAX_TUNING_SECONDS, MIN_TRIAL_SECONDS = 0.1, 0.5, 1.5e-3
 MAX_CELL_ORDERS, MAX_BREAKERS = 5, 9
+# For each cell of each option: the cover, a method's links to it, and the scratch arrays that make them.
+BYTES_PER_COVERED_CELL = 48
 
 
 class Share(NamedTuple):
@@ -59,11 +62,14 @@ class Generation(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    tilings: float
-    seconds: float  # predicted for the whole search
+    """Its totals are decimals, since they can be far beyond a float."""
+
+    tilings: Decimal
+    seconds: Decimal  # predicted for the whole search
     widths: tuple[float, ...]  # nodes at each depth
     population: int
     exhaustive: bool
+    abandoned: bool  # so `seconds` is only a lower bound
     spent: float  # on the sample, by the cost model and not by a clock, so that plans repeat
 
 
@@ -75,6 +81,7 @@ class Search(Method):
 
     def __init__(self, cover: ExactCover) -> None:
         self.cover = cover
+        self.memory_bytes = BYTES_PER_COVERED_CELL * cover.covered.size
 
     def __reduce__(self) -> tuple[object, ...]:
         """Its tables are built again, which is quicker than sending them."""
@@ -112,8 +119,9 @@ class Search(Method):
         return min(chain([best], self._trials(covers, trial, problem.deadline)), key=attrgetter("seconds"))
 
     def priced(self, seconds: float, deadline: Deadline) -> Self:
+        deadline.check()
         self.sample = sample_for(self, seconds, deadline)
-        self.seconds = self.sample.seconds
+        self.seconds = min(MAX_SECONDS, float(self.sample.seconds))
         return self
 
     def tilings(self, part: int, parts: int) -> Iterator[Ints]:
@@ -141,6 +149,7 @@ class Search(Method):
 
 
 def _arranged(problem: CountingProblem, cell_order: Ints, breaker: int) -> ExactCover:
+    problem.deadline.check()
     return break_symmetry(problem.cover.reordered(cell_order), problem.group, breaker)
 
 
@@ -148,25 +157,27 @@ def sample(search: Search, population: int, deadline: Deadline, seed: int = 0) -
     random = default_rng(seed)
     nodes = search.root()
     weights = np.ones(len(nodes))
-    scale, tilings, seconds, spent = 1.0, 0.0, 0.0, 0.0
+    scale, tilings, seconds, spent = Decimal(1), Decimal(0), Decimal(0), 0.0
     widths = [1.0]
     while len(nodes):
         deadline.check()
         if population == search.first_population and spent > PATIENCE and seconds > FOR_EVER:
             break
         born = search.generation(nodes)
-        tilings += scale * float(weights[born.complete].sum())
-        seconds += scale * born.seconds
+        tilings += scale * int(weights[born.complete].sum())
+        seconds += scale * Decimal(born.seconds)
         spent += born.seconds + born.overhead + SECONDS_PER_DEPTH
         count = len(born.children)
-        widths.append(scale * count)
+        widths.append(float(scale * count))
         kept = np.arange(count)
         if count > population:
             kept = ((random.random() + np.arange(population)) * (count / population)).astype(np.intp)
-            scale = min(HUGE, scale * count / population)
+            scale = scale * count / population
         nodes = born.children[kept]
         weights = weights[born.parent[kept]] * search.cover.weight[born.option[kept]]
-    return Sample(tilings, seconds, tuple(widths), population, scale == 1, spent)
+    return Sample(
+        tilings, seconds, tuple(widths), population, scale == 1 and not len(nodes), len(nodes) > 0, spent
+    )
 
 
 def sample_for(search: Search, seconds: float, deadline: Deadline) -> Sample:

@@ -166,7 +166,8 @@ def _encoded(cover: ExactCover) -> tuple[U64s, U64s, list[_Moves]]:
     def units(positions: NDArray[np.int64]) -> U64s:
         """[position, word]: a key with only that bit set."""
         word, bit = np.divmod(positions[:, None], KEY_BITS)
-        return (word == np.arange(words)).astype(np.uint64) << bit.astype(np.uint64)
+        keys: U64s = (word == np.arange(words)).astype(np.uint64) << bit.astype(np.uint64)
+        return keys
 
     cell_unit, counter_unit = units(np.append(bit_of, NONE)), units(np.array(shifts, np.int64))
     # A counter starts as far below its guard bit as may be spent.
