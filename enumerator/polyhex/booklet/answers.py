@@ -15,7 +15,7 @@ Status = Literal["solvable", "none", "not found"]
 
 @dataclass(frozen=True)
 class Answer:
-    # "none" is proved. "not found" means only that the time ran out.
+    # "none" is proved. "not found" means only that the search gave up.
     status: Status
     tiling: tuple[Placed, ...] | None = None
     # For a fewest-pieces challenge, why no smaller number will do: their "area", or a full "search".

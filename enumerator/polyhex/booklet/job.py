@@ -13,9 +13,18 @@ from enumerator.jsontype import Json
 from enumerator.polyhex.booklet.answer_table import answers_of, table_of
 from enumerator.polyhex.booklet.answers import Answer, summary_of
 from enumerator.polyhex.booklet.catalogue import Entry, entries
-from enumerator.polyhex.booklet.survey import Effort, Factor, counted, factors, multiplied, surveyed
+from enumerator.polyhex.booklet.survey import (
+    Effort,
+    Factor,
+    count_whole,
+    counted,
+    factors,
+    multiplied,
+    surveyed,
+)
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob, catalogue_digest, short_digest
 from enumerator.polyhex.count.counting import CountPlan, plan_of
+from enumerator.polyhex.count.estimate import PLANNING_BYTES
 from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.runner.driver import run_job
 from enumerator.runner.job import DoneShard, Job, Output
@@ -27,7 +36,7 @@ TABLE = "booklet"
 # Each worker plans a count afresh, which takes some seconds.
 SECONDS_PER_SHARD = 30
 # For the second look.
-NAMED_EFFORT, FAMILY_EFFORT = Effort(120, 2, 40), Effort(120, 1, 2.5)
+NAMED_EFFORT, FAMILY_EFFORT = Effort(800_000, 2, 40), Effort(800_000, 1, 2.5)
 
 
 class Budget(NamedTuple):
@@ -62,7 +71,10 @@ def earlier_run(database: Database, survey_folder: str, budget: Budget) -> Earli
             run
             for run in find_runs(database, BookletJob.kind)
             for theirs in [Budget(**run.inputs["budget"])]
-            if run.inputs["survey"] == survey_folder and theirs != budget and all(map(le, theirs, budget))
+            if not run.superseded
+            and (run.inputs["survey"], run.inputs["efforts"]) == (survey_folder, _efforts())
+            and theirs != budget
+            and all(map(le, theirs, budget))
         ]
         best = max(smaller, key=lambda run: run.summary["counted"], default=None)
         return Earlier(best.folder, answers_of(best.read(TABLE))) if best else None
@@ -88,6 +100,7 @@ class BookletJob(Job):
             "catalogue": catalogue_digest(self.entries),
             "survey": self.survey_folder,
             "budget": self.budget._asdict(),
+            "efforts": _efforts(),
             "builds_on": self.earlier and self.earlier.folder,
         }
 
@@ -102,11 +115,13 @@ class BookletJob(Job):
         again = [{"again": number} for number, entry in enumerate(unseen) if self._is_unclear(entry)]
         return [*counts, *again] or [{}]
 
+    def memory_needed(self) -> int:
+        return PLANNING_BYTES
+
     def run(self, spec: Json, output: Output) -> Json:
         if "again" in spec:
             entry = self.entries[spec["again"]]
-            answer = surveyed(entry.puzzle, FAMILY_EFFORT if entry.in_family else NAMED_EFFORT)
-            output.write(SURVEY, table_of([entry], [answer]))
+            output.write(SURVEY, table_of([entry], [self._second_look(entry)]))
         if "count" not in spec:
             return {}
         plan = _plan(list(self._counts)[spec["count"]])
@@ -125,7 +140,7 @@ class BookletJob(Job):
             needed = self._uncounted(entry)
             if needed and all(factor in parts for factor in needed):
                 tallies = [_total(parts[factor]) for factor in needed]
-                answers[entry.name] = multiplied(entry.puzzle, self.first[entry.name], tallies)
+                answers[entry.name] = multiplied(entry.puzzle, self._known[entry.name], tallies)
         output.write(TABLE, table_of(self.entries, answers.values()))
         return summary_of(answers.values())
 
@@ -133,11 +148,11 @@ class BookletJob(Job):
     def _counts(self) -> dict[Factor, float]:
         """What to count and its predicted seconds, the longest first. Challenges may share a factor."""
         seconds: dict[Factor, float] = {}
-        for entry in filter(self._is_in_reach, self.entries):
-            needed = self._uncounted(entry)
+        for entry in self.entries:
+            needed = self._uncounted(entry) if self._is_in_reach(entry, self._known[entry.name]) else []
             largest = max(needed, key=lambda factor: len(factor.puzzle.region), default=None)
             for factor in needed:
-                predicted = self.first[entry.name].predicted_seconds if factor is largest else 0
+                predicted = self._known[entry.name].predicted_seconds if factor is largest else 0
                 seconds.setdefault(factor, predicted or 0)
         return dict(sorted(seconds.items(), key=lambda each: -each[1]))
 
@@ -145,23 +160,34 @@ class BookletJob(Job):
     def _known(self) -> dict[str, Answer]:
         return self.earlier.answers if self.earlier else self.first
 
-    def _uncounted(self, entry: Entry) -> list[Factor]:
-        answer = self.first[entry.name]
-        if not answer.tiling or not answer.predicted_seconds or self._known[entry.name].tilings is not None:
-            return []
-        return factors(entry.puzzle, answer.tiling)
+    def _second_look(self, entry: Entry) -> Answer:
+        """What only now turns out to be in reach is counted here, since the plan has no shards for it."""
+        answer = surveyed(entry.puzzle, FAMILY_EFFORT if entry.in_family else NAMED_EFFORT)
+        if not answer.tiling or not self._is_in_reach(entry, answer):
+            return answer
+        plans = map(_plan, factors(entry.puzzle, answer.tiling))
+        return multiplied(entry.puzzle, answer, [count_whole(plan) for plan in plans])
 
-    def _is_in_reach(self, entry: Entry) -> bool:
-        predicted = self.first[entry.name].predicted_seconds
-        return predicted is not None and 0 < predicted <= (
-            self.budget.family if entry.in_family else self.budget.named
+    def _uncounted(self, entry: Entry) -> list[Factor]:
+        answer = self._known[entry.name]
+        return factors(entry.puzzle, answer.tiling) if answer.tiling and answer.predicted_seconds else []
+
+    def _is_in_reach(self, entry: Entry, answer: Answer) -> bool:
+        return (
+            0
+            < (answer.predicted_seconds or 0)
+            <= (self.budget.family if entry.in_family else self.budget.named)
         )
 
     def _is_unclear(self, entry: Entry) -> bool:
         answer = self.first[entry.name]
-        if answer.tilings is not None or self._is_in_reach(entry):
+        if answer.tilings is not None or self._is_in_reach(entry, answer):
             return False
         return is_vague(answer.estimate or 0, answer.error or 0)
+
+
+def _efforts() -> list[list[float]]:
+    return [list(NAMED_EFFORT), list(FAMILY_EFFORT)]
 
 
 @lru_cache(maxsize=1)

@@ -42,7 +42,11 @@ def write_puzzles(data: Path) -> None:
 def best_answers(database: str, listed: Sequence[catalogue.Entry]) -> dict[str, Answer]:
     """From the run of these very puzzles that counted the most."""
     wanted = catalogue_digest(listed)
-    runs = [run for run in find_runs(database, BookletJob.kind) if run.inputs["catalogue"] == wanted]
+    runs = [
+        run
+        for run in find_runs(database, BookletJob.kind)
+        if run.inputs["catalogue"] == wanted and not run.superseded
+    ]
     if not runs:
         raise InputError(f"{database} has no run of the whole catalogue. Run `hexhaust job booklet` first.")
     return answers_of(max(runs, key=lambda run: run.summary["counted"]).read(TABLE))

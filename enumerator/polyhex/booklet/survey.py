@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from enumerator.deadline import Deadline
 from enumerator.polyhex.booklet.answers import Answer, area_bound
-from enumerator.polyhex.count.counting import WHOLE, plan_of
-from enumerator.polyhex.count.estimate import estimate_of, sharpened
+from enumerator.polyhex.count.counting import WHOLE, CountPlan, plan_of
+from enumerator.polyhex.count.estimate import sampled, sharpened
 from enumerator.polyhex.count.instance import Instance
 from enumerator.polyhex.model.puzzle import Placed, Puzzle, Zone
 from enumerator.polyhex.model.symmetries import puzzle_symmetries
@@ -29,15 +29,18 @@ class Factor(NamedTuple):
 
 
 class Effort(NamedTuple):
-    """Seconds to look for a tiling, to sample blindly, and to sample with a guide if that is too vague."""
+    """The widest beam to look for a tiling with; and the seconds to sample blindly, and with a guide.
 
-    finding: float
+    The seconds are by the cost model, so no clock decides an answer.
+    """
+
+    beam_width: float
     blind: float
     guided: float = 0.0
 
 
 def surveyed(puzzle: Puzzle, effort: Effort) -> Answer:
-    finding = find_tiling(puzzle, effort.finding)
+    finding = find_tiling(puzzle, math.inf, max_width=effort.beam_width)
     if finding.status == "none":
         return Answer("none", tilings=0, distinct=0)
     if finding.tiling is None:
@@ -83,11 +86,15 @@ def tally(factor: Factor, effort: Effort) -> Answer:
     instance = factor.instance()
     plan = plan_of(instance)
     if plan.seconds <= QUICK_SECONDS:
-        return counted(*plan.total([plan.run(WHOLE)]))
-    guess = estimate_of(instance, plan, effort.blind)
+        return count_whole(plan)
+    guess = sampled(instance, plan.methods, effort.blind)
     if effort.guided:
         guess = sharpened(guess, instance, effort.guided)
     return Answer("solvable", estimate=guess.tilings, error=guess.error, predicted_seconds=guess.cpu_seconds)
+
+
+def count_whole(plan: CountPlan) -> Answer:
+    return counted(*plan.total([plan.run(WHOLE)]))
 
 
 def counted(tilings: int, distinct: int) -> Answer:

@@ -11,13 +11,14 @@ from enumerator.polyhex.booklet import answer_table, captive, symmetric
 from enumerator.polyhex.booklet.catalogue import Entry
 from enumerator.polyhex.booklet.survey import Effort, surveyed
 from enumerator.polyhex.booklet.twins import twins
+from enumerator.polyhex.count.estimate import PLANNING_BYTES
 from enumerator.runner.job import DoneShard, Job, Output
 from enumerator.store.records import digest
 
 SURVEY = "booklet_survey"
 ENTRIES_PER_SHARD = 6
 # For a challenge that the text singles out, and for one in a family.
-NAMED_EFFORT, FAMILY_EFFORT = Effort(60, 2), Effort(10, 1)
+NAMED_EFFORT, FAMILY_EFFORT = Effort(400_000, 2), Effort(60_000, 1)
 
 
 def short_digest(value: object) -> str:
@@ -49,6 +50,9 @@ class SurveyJob(Job):
         searches = [{"table": name} for name in SEARCHES if self.with_searches]
         starts = range(0, len(self.entries), ENTRIES_PER_SHARD)
         return searches + [{"table": SURVEY, "start": start} for start in starts]
+
+    def memory_needed(self) -> int:
+        return PLANNING_BYTES
 
     def run(self, spec: Json, output: Output) -> Json:
         if spec["table"] == SURVEY:

@@ -1,4 +1,6 @@
+import itertools
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,10 +55,10 @@ def test_what_is_over_budget_stays_an_estimate_and_is_published_as_one(first, tm
     answers = publish.best_answers(str(tmp_path), CHOSEN)
     assert answers["snowflake-37a-set34"].estimate == pytest.approx(2004, rel=0.3)
     gallery.write(CHOSEN, answers, tmp_path)
-    page = (tmp_path / "gallery.md").read_text(encoding="utf-8")
+    page = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("gallery/*.md"))
     assert page.count("(estimated)") == 2
     assert "no tiling (proved)" in page
-    assert len(list((tmp_path / "gallery").iterdir())) == len(CHOSEN)
+    assert len(list((tmp_path / "gallery").glob("*.svg"))) == len(CHOSEN)
     with pytest.raises(InputError, match="no run of the whole catalogue"):
         publish.best_answers(str(tmp_path), CHOSEN[1:])
 
@@ -87,6 +89,33 @@ def test_a_survey_of_another_effort_is_not_reused(tmp_path, monkeypatch):
 def test_what_was_not_found_is_looked_for_again(first, tmp_path):
     run = second_stage(first | {"captive-I5": Answer("not found")}, job.Budget(100, 100), tmp_path)
     assert answers_of(run.read(job.TABLE))["captive-I5"].status == "solvable"
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_what_the_second_look_solves_is_counted(first, tmp_path, at_once):
+    first, budget = first | {"snowflake-37a-set34": Answer("not found")}, job.Budget(100, 100)
+    if not at_once:
+        small = second_stage(first, job.Budget(0, 0), tmp_path)
+        assert answers_of(small.read(job.TABLE))["snowflake-37a-set34"].tilings is None
+    earlier = job.earlier_run(tmp_path, "survey", budget)
+    assert bool(earlier) != at_once
+    run = run_job(job.BookletJob(CHOSEN, first, budget, "survey", earlier), tmp_path, in_process=True)
+    assert answers_of(run.read(job.TABLE))["snowflake-37a-set34"].tilings == 2004
+
+
+def test_a_second_look_of_another_effort_is_not_reused(first, tmp_path, monkeypatch):
+    before = second_stage(first, job.Budget(100, 0), tmp_path)
+    monkeypatch.setattr(job, "FAMILY_EFFORT", survey.Effort(1000, 1))
+    assert job.earlier_run(tmp_path, "survey", job.Budget(100, 100)) is None
+    assert second_stage(first, job.Budget(100, 0), tmp_path).folder != before.folder
+
+
+def test_no_clock_decides_a_survey(monkeypatch):
+    puzzle, effort = lookup("captive-I5").puzzle, survey.Effort(1000, 0.1)
+    expected = survey.surveyed(puzzle, effort)
+    monkeypatch.setattr("enumerator.deadline.time", SimpleNamespace(time=itertools.count(0, 1e6).__next__))
+    assert survey.surveyed(puzzle, effort) == expected
+    assert expected.tilings
 
 
 def test_running_out_of_time_is_not_a_proof():
