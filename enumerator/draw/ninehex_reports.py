@@ -3,8 +3,9 @@
 from enumerator.draw.chart import chart_text
 from enumerator.draw.ninehex import LEGEND, numbered_board, side_by_side
 from enumerator.jsontype import Json
+from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.position import Solution, geometry, pieces
-from enumerator.ninehex.model.reading import CAVEAT, Reading
+from enumerator.ninehex.model.reading import Reading
 
 MOVE_LEGEND = "7:8-9 slides half 7 from space 8 to space 9. A blank is named by its facing, as in NW:8-9."
 
@@ -13,6 +14,7 @@ _PICKERS = {
     "rule3": "Rule 3 picks the removal",
     "challenger": "the challenger picks the removal",
 }
+_HARDEST_KEYS = {"challenger": "", "rule3": "rule3_", "solver": "best_"}
 _CENSUS_ROWS = {
     "covers": "covers",
     "blocked_start": "some start is blocked",
@@ -37,7 +39,7 @@ def several(count: int, thing: str) -> str:
 
 
 def reading_note(reading: Reading) -> str:
-    return f"Reading: {reading}.\n{CAVEAT}"
+    return f"Reading: {reading}.\n{reading.box.caveat}"
 
 
 def verdict_text(verdict: Json) -> str:
@@ -56,6 +58,12 @@ def verdict_text(verdict: Json) -> str:
             "",
             f"Hardest: {several(verdict['max_moves'], 'move')}, for {hardest}"
             + (f" and {more:,} more." if more else "."),
+            "The hardest case that can be solved, under each reading of the offer:",
+            *(
+                _hardest_line(verdict, key, _PICKERS[picker])
+                for picker, key in _HARDEST_KEYS.items()
+                if f"{key}hardest" in verdict
+            ),
             "",
             chart_text(verdict["starts_by_moves"]),
             "",
@@ -95,10 +103,10 @@ def referee_text(report: Json, reading: Reading) -> str:
 
 
 def census_text(census: Json) -> str:
-    among = census["among"]
+    among, box = census["among"], Box.from_json(census)
     prizes = among["blocked_start"]["has_prize"]
     lines = [
-        f"Box {census['box']}, rest {census['rest']}: {census['with_prize_arrangement']:,} of "
+        f"Box {box.title}, rest {census['rest']}: {census['with_prize_arrangement']:,} of "
         f"{census['covers']:,} covers have an arrangement that no removal solves.",
         f"Of the {census['with_blocked_start']:,} with a blocked start, as Rule 3 implies, "
         + (f"{prizes:,} have one." if prizes else "none has one."),
@@ -108,13 +116,29 @@ def census_text(census: Json) -> str:
     for flag, title in _CENSUS_ROWS.items():
         lines.append(f"{title:36}" + "".join(f"{among[group][flag]:>14,}" for group in _CENSUS_COLUMNS))
     lines.append("The clues are rows 2 to 4. The last column also leaves out the covers of row 5.")
+    if by_space := census.get("rule3_wins_by_space"):
+        lines += ["", "With all 3 clues, winnable if Rule 3 picks, had the maker put hexagon 9 in space"]
+        lines.append(", ".join(f"{space}: {covers:,}" for space, covers in by_space.items()) + ".")
     for picker, words in _PICKERS.items():
         lines += ["", *_example_lines(words, census["examples"][picker])]
-    return "\n".join([*lines, "", CAVEAT])
+    return "\n".join([*lines, "", box.caveat])
+
+
+def why_lines(example: Json) -> list[str]:
+    """Why the removals fail, a line for each reason."""
+    reasons: dict[str, list[str]] = {}
+    for why in example["why"]:
+        reasons.setdefault(why["reason"], []).append(str(why["removed"]))
+    return [f"  Without {', '.join(removals)}: {reason}." for reason, removals in reasons.items()]
 
 
 def _start(start: Json) -> str:
     return f"{start['arrangement']} without {start['removed']}"
+
+
+def _hardest_line(verdict: Json, prefix: str, picker: str) -> str:
+    moves = several(verdict[f"{prefix}max_moves"], "move")
+    return f"{moves:>11} if {picker}: {_start(verdict[f'{prefix}hardest'][0])}"
 
 
 def _prize_lines(verdict: Json) -> list[str]:
@@ -159,11 +183,8 @@ def _example_lines(picker: str, example: Json | None) -> list[str]:
     if example is None:
         return [f"If {picker}, no cover lets the prize be won."]
     fit = "fits the clues" if example["fits_clues"] else "does not fit the clues; no cover that does will do"
-    reasons: dict[str, list[str]] = {}
-    for why in example["why"]:
-        reasons.setdefault(why["reason"], []).append(str(why["removed"]))
     return [
         f"If {picker}, {example['arrangement']} wins under cover {example['cover']},",
         f"which {fit}.",
-        *(f"  Without {', '.join(removals)}: {reason}." for reason, removals in reasons.items()),
+        *why_lines(example),
     ]

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from enumerator.draw.palette import COLOURS, GREY, INK, PAPER
-from enumerator.draw.svg import Box, box_round, document, element, outline, text
+from enumerator.draw.svg import Box as Frame
+from enumerator.draw.svg import box_round, document, element, outline, text
 from enumerator.ninehex.model import geometry as grid
+from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.position import Position, Solution, geometry, pieces, route
 
 SCALE = 5
@@ -25,8 +27,14 @@ def half_colour(piece: int, facing: int) -> str:
 
 
 def position_svg(position: Position, scale: float = SCALE) -> str:
-    title = f"Nine-Hex with hexagon {position.removed} removed (reconstructed geometry)"
-    return document(_frame(position), _board(position), title=title, scale=scale)
+    """With the box's name beneath, if its file gives one. If `removed` is 0, all nine hexagons are there."""
+    box, (left, top, width, height) = position.reading.box, _frame(position)
+    shown = f"with hexagon {position.removed} removed" if position.removed else "as on its cover"
+    title = f"Nine-Hex {shown} ({_source(box)})"
+    if not box.label:
+        return document(_frame(position), _board(position), title=title, scale=scale)
+    frame = left, top, width, height + _CAPTION
+    return document(frame, _board(position), _caption(position, box.label), title=title, scale=scale)
 
 
 def solution_svg(solution: Solution) -> str:
@@ -67,18 +75,22 @@ def animation_svg(solution: Solution) -> str:
 
 def _title(solution: Solution) -> str:
     outcome = f"a shortest solution, {len(solution.moves)} moves"
-    return (
-        f"Nine-Hex: {outcome if solution.status == 'solvable' else solution.status} (reconstructed geometry)"
-    )
+    shown = outcome if solution.status == "solvable" else solution.status
+    return f"Nine-Hex: {shown} ({_source(solution.start.reading.box)})"
 
 
-def _frame(position: Position) -> Box:
+def _source(box: Box) -> str:
+    return box.title if box.real else ", ".join(filter(None, [box.label, "reconstructed geometry"]))
+
+
+def _frame(position: Position) -> Frame:
     return box_round(position.reading.box.spaces)
 
 
 def _caption(position: Position, words: str) -> str:
     left, top, width, height = _frame(position)
-    return text(words, left + width / 2, top + height + 3, font_size=4.5, text_anchor="middle", fill=INK)
+    size = min(4.5, 1.6 * width / len(words))
+    return text(words, left + width / 2, top + height + 3, font_size=size, text_anchor="middle", fill=INK)
 
 
 def _floor(position: Position) -> str:

@@ -3,12 +3,17 @@
 from hypothesis import strategies as st
 
 from enumerator.grid import neighbours
+from enumerator.ninehex.model.box import Box, load_box
 from enumerator.ninehex.model.position import after, geometry, goal
-from enumerator.ninehex.model.reading import REST_RULES, Box, Reading, load_box
+from enumerator.ninehex.model.reading import REST_RULES, Reading, parse_cover
 
 LINE = Box(tuple((q, 0) for q in range(-4, 5)))
 TAILED = Box(((0, -1), (1, -1), (-1, 0), (1, 0), (0, 0), (-1, 1), (0, 1), (2, 0), (3, 0)))
 TWO_ROWS = Box(((-4, 0), (-3, 0), (-2, 0), (-1, 0), (0, 0), (-4, 1), (-3, 1), (-2, 1), (-1, 1)))
+CROSS = Box(((0, -1), (1, -1), (-2, 0), (-1, 0), (0, 0), (1, 0), (2, 0), (-1, 1), (0, 1)))
+# In this box, under this cover, two pairs of halves can be exchanged only together.
+RING = Box(((-1, 0), (-1, 1), (-1, 2), (-1, 3), (0, 0), (0, 2), (1, -1), (1, 0), (1, 1)))
+COUPLED = Reading(RING, parse_cover("E,E,E,E,SW,SW,SW,E,NW"), "spaces")
 
 
 def breadth_first(reading, removed):

@@ -1,98 +1,125 @@
 """Which starts can reach one another, with no search over positions.
 
-A closed walk in the silhouette graph permutes the halves, and those permutations form a group.
-Call its orbits **zones**: no half ever leaves its zone. Schreier-Sims gives the group's order. When that
-is the product of the zones' factorials, the halves of each zone can be exchanged at will. Then a start
-is solvable exactly if it is in the goal's component with each numbered half in the goal's zone for it.
+A closed walk in the silhouette graph permutes the halves, and those permutations form a group. A start is
+solvable exactly if it is in the goal's component, and some member of that group takes each numbered half to
+its place in the goal.
 """
 
-from functools import cache
-from math import factorial, prod
+from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sympy.combinatorics import Permutation, PermutationGroup
 
-from enumerator.errors import HexhaustError
 from enumerator.jit import kernel
-from enumerator.ninehex.model.geometry import geometry_of, halves
-from enumerator.ninehex.model.patterns import EMPTY, Pattern, patterns, silhouette_of
-from enumerator.ninehex.model.reading import Box
-from enumerator.ninehex.model.silhouettes import Bytes, Indices, explore
+from enumerator.ninehex.census.zones import zone_cosets
+from enumerator.ninehex.model.box import Box
+from enumerator.ninehex.model.clues import Cuts
+from enumerator.ninehex.model.geometry import geometry_of
+from enumerator.ninehex.model.patterns import EMPTY, patterns, silhouette_of
+from enumerator.ninehex.model.reading import HEXAGONS
+from enumerator.ninehex.model.silhouettes import Bytes, Graph, Indices, explore
+
+Zones = NDArray[np.int8]
+# Permutations of the slots, at four bits a slot.
+Loops = NDArray[np.uint64]
+
+_IDENTITY = 0xFEDCBA9876543210
+_PLACES = 4 ** np.arange(9)
 
 
-class Standing(NamedTuple):
-    """How a start's pattern stands in the graph of all those with the same cuts."""
+class Family(NamedTuple):
+    """Every order of the same nine cuts. Each order is some covers' goal and some arrangements' pattern."""
 
-    component: int
-    blocked: bool
-    # By space from 0, the zones of the halves that face `cut` and `cut + 3`.
-    zones: tuple[tuple[int, ...], ...]
+    orders: list[Cuts]
+    cuts: NDArray[np.int8]  # by order and space
+    components: Indices  # by order and emptied space
+    blocked: NDArray[np.bool_]  # likewise
+    zones: Zones  # by order, emptied space, coset, space and side
+
+
+class _Patterns(NamedTuple):
+    """Every pattern of the same eight cuts, by its code: a digit in base 4 for each space."""
+
+    codes: NDArray[np.int64]
+    components: Indices
+    blocked: NDArray[np.bool_]
+    zones: Zones
+
+
+def family_of(box: Box, rest: str, cuts: Cuts) -> Family:
+    return _family(box, rest, tuple(sorted(cuts)))
+
+
+@lru_cache(maxsize=55)
+def _family(box: Box, rest: str, cuts: Cuts) -> Family:
+    orders = _orders_by_cuts()[cuts]
+    laid = np.array(orders, np.int8)
+    codes = (laid @ _PLACES)[:, None] + (EMPTY - laid) * _PLACES
+    without = {cut: _analysed(box, rest, cuts[:at] + cuts[at + 1 :]) for at, cut in enumerate(cuts)}
+    cosets = np.arange(max(found.zones.shape[1] for found in without.values()))
+    components, blocked = np.empty(laid.shape, np.int32), np.empty(laid.shape, np.bool_)
+    zones = np.empty((*laid.shape, len(cosets), 9, 2), np.int8)
+    for cut, found in without.items():
+        emptied = laid == cut
+        rows = np.searchsorted(found.codes, codes[emptied])
+        components[emptied], blocked[emptied] = found.components[rows], found.blocked[rows]
+        zones[emptied] = found.zones[rows].take(cosets, axis=1, mode="wrap")
+    return Family(orders, laid, components, blocked, zones)
 
 
 @cache
-def standings(box: Box, rest: str, cuts: tuple[int, ...]) -> dict[Pattern, Standing]:
-    """For each pattern of eight hexagons with these cuts, given in rising order."""
-    geometry = geometry_of(box, rest)
-    layouts = patterns(list(cuts))
-    silhouettes = [silhouette_of(geometry, pattern) for pattern in layouts]
-    graph = explore(geometry, silhouettes)
-    roots = np.full(graph.size, -1, np.int32)
-    frames = np.empty((graph.size, 16), np.uint8)
-    loops = np.empty((len(graph.targets), 16), np.uint8)
-    _walk(graph.first, graph.targets, graph.shuffles, roots, frames, loops)
-    moving = np.flatnonzero((loops != np.arange(16, dtype=np.uint8)).any(axis=1))
-    loop_roots = np.repeat(roots, np.diff(graph.first))[moving]
-    full_order = prod(factorial(cuts.count(cut)) for cut in range(3)) ** 2
-    zones = {root: _zones(loops[moving[loop_roots == root]], full_order) for root in set(roots.tolist())}
-    found = {}
-    for row, pattern in enumerate(layouts):
-        root = int(roots[row])
-        zone_at = dict(zip(halves(silhouettes[row]), zones[root][frames[row]].tolist(), strict=True))
-        by_space = [
-            (0, 0) if cut == EMPTY else tuple(zone_at[geometry.in_space(space, f)] for f in (cut, cut + 3))
-            for space, cut in enumerate(pattern, 1)
-        ]
-        found[pattern] = Standing(root, bool(graph.first[row] == graph.first[row + 1]), tuple(by_space))
+def _orders_by_cuts() -> dict[Cuts, list[Cuts]]:
+    found: dict[Cuts, list[Cuts]] = {}
+    for order in product(range(3), repeat=9):
+        found.setdefault(tuple(sorted(order)), []).append(order)
     return found
 
 
-def standing_of(box: Box, rest: str, cuts: tuple[int, ...], empty: int) -> Standing:
-    """For nine hexagons with these cuts in spaces 1 to 9, once the space `empty`, from 0, is cleared."""
-    before, after = cuts[:empty], cuts[empty + 1 :]
-    return standings(box, rest, tuple(sorted(before + after)))[(*before, EMPTY, *after)]
+@lru_cache(maxsize=45)
+def _analysed(box: Box, rest: str, cuts: Cuts) -> _Patterns:
+    geometry = geometry_of(box, rest)
+    layouts = sorted(patterns(list(cuts)), key=lambda pattern: pattern[::-1])
+    graph = explore(geometry, [silhouette_of(geometry, pattern) for pattern in layouts])
+    roots, zones = _zones_by_slot(graph, len(layouts))
+    laid = np.array(layouts)
+    # Slots follow placements. The empty space's two sort last, and are given zone 0.
+    placed = np.array([[geometry.in_space(space, facing) for facing in range(6)] for space in HEXAGONS])
+    halves = placed[np.arange(9)[:, None], laid[:, :, None] % 3 + [0, 3]]
+    halves[laid == EMPTY] = len(geometry.placements)
+    slots = halves.reshape(-1, 1, 18).argsort().argsort()
+    by_space = np.take_along_axis(np.pad(zones, ((0, 0), (0, 0), (0, 2))), slots, axis=2)
+    blocked = np.diff(graph.first[: len(layouts) + 1]) == 0
+    return _Patterns(laid @ _PLACES, roots, blocked, by_space.reshape(len(layouts), -1, 9, 2))
 
 
-def _zones(loops: Bytes, full_order: int) -> NDArray[np.int64]:
-    """Each slot's zone, named by the zone's first slot."""
-    zones = np.arange(16)
-    if len(loops):
-        group = _generated(loops, full_order)
-        if group.order() != prod(factorial(len(orbit)) for orbit in group.orbits()):
-            raise HexhaustError(
-                "The census cannot decide a box whose halves change places in only some orders."
-            )
-        for orbit in group.orbits():
-            zones[list(orbit)] = min(orbit)
-    return zones
-
-
-def _generated(loops: Bytes, full_order: int) -> PermutationGroup:
-    """The group of the loops. Few are needed, and Schreier-Sims is slow on thousands."""
-    group = PermutationGroup([Permutation(15)])
-    for loop in dict.fromkeys(map(bytes, loops)):
-        permutation = Permutation(list(loop))
-        if not group.contains(permutation):
-            group = PermutationGroup([*group.generators, permutation])
-            if group.order() == full_order:
-                break
-    return group
+def _zones_by_slot(graph: Graph, seeds: int) -> tuple[Indices, Zones]:
+    """Each seed's component; and its zones by coset and slot. One with fewer cosets repeats them."""
+    roots, frames = np.full(graph.size, -1, np.int32), np.empty((graph.size, 16), np.uint8)
+    loops = np.zeros(len(graph.targets), np.uint64)
+    _walk(graph.first, graph.targets, graph.shuffles, roots, frames, loops)
+    moving = loops != _IDENTITY
+    loop_roots = np.repeat(roots, np.diff(graph.first))[moving]
+    generators: dict[int, list[tuple[int, ...]]] = {}
+    for root, loop in dict.fromkeys(zip(loop_roots.tolist(), loops[moving].tolist(), strict=True)):
+        generators.setdefault(root, []).append(tuple([loop >> 4 * slot & 15 for slot in range(16)]))
+    groups = {root: zone_cosets(tuple(found)) for root, found in generators.items()}
+    cosets = np.arange(max(map(len, groups.values()), default=1))
+    by_root = np.tile(np.arange(16, dtype=np.int8), (seeds, len(cosets), 1))
+    for root, zones in groups.items():
+        by_root[root] = zones[cosets % len(zones)]
+    return roots[:seeds], np.take_along_axis(by_root[roots[:seeds]], frames[:seeds, None], axis=2)
 
 
 @kernel
 def _walk(
-    first: Indices, targets: Indices, shuffles: Bytes, roots: Indices, frames: Bytes, loops: Bytes
+    first: Indices,
+    targets: Indices,
+    shuffles: Bytes,
+    roots: Indices,
+    frames: Bytes,
+    loops: Loops,
 ) -> None:
     """Carry each root's slots along a spanning tree, and give each edge the loop that it closes."""
     queue = np.empty(len(roots), np.int32)
@@ -117,4 +144,4 @@ def _walk(
                     for slot in range(16):
                         frames[target, slot] = carried[slot]
                 for slot in range(16):
-                    loops[edge, frames[target, slot]] = carried[slot]
+                    loops[edge] |= np.uint64(carried[slot]) << np.uint64(4 * frames[target, slot])

@@ -11,24 +11,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from enumerator.jsontype import Json
-from enumerator.ninehex.census.prizes import (
-    Family,
-    family_of,
-    obstacle,
-    prize_arrangements,
-    unsolvable_start,
-    unsolvable_starts,
-)
+from enumerator.ninehex.census.components import Family, family_of
+from enumerator.ninehex.census.cover import winning_example
+from enumerator.ninehex.census.prizes import failures
+from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.clues import SIDES, clues
 from enumerator.ninehex.model.covers import COVERS, cover_at
 from enumerator.ninehex.model.reading import (
     HEXAGONS,
-    Arrangement,
-    Box,
     Reading,
-    arrangement_number,
     cover_text,
-    parse_arrangement,
 )
 from enumerator.runner.job import DoneShard, Job, Output
 
@@ -49,6 +41,7 @@ FLAGS = (
 OFFERS = {"challenger": "challenger_wins", "rule3": "rule3_wins", "solver": "has_prize"}
 
 Flags = NDArray[np.uint16]
+_BY_SPACE = "rule3_wins_by_space"
 _PLACES = 6 ** np.arange(8, -1, -1)
 
 
@@ -72,19 +65,22 @@ class CensusJob(Job):
     def run(self, spec: Json, output: Output) -> Json:
         family = family_of(self.box, self.rest, tuple(spec["cuts"]))
         decided = [decide(self.box, self.rest, family, goal) for goal in range(len(family.orders))]
+        by_space = sum(part.pop("by_space") for part in decided)
         columns = {name: np.concatenate([part[name] for part in decided]) for name in decided[0]}
         encoding = {"index": "DELTA_BINARY_PACKED"}
         options = {"compression": "zstd", "use_dictionary": ["flags", "prize"], "column_encoding": encoding}
         output.write("decided", pa.table(columns), **options)
-        return {"covers": 512 * len(decided)}
+        return {"covers": 512 * len(decided), _BY_SPACE: np.asarray(by_space).tolist()}
 
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
         flags, prizes, covers = np.zeros(COVERS, np.uint16), np.zeros(COVERS, np.int32), 0
+        by_space = []
         for shard in shards:
             rows = shard.read("decided")
             index = rows["index"].to_numpy()
             flags[index], prizes[index] = rows["flags"].to_numpy(), rows["prize"].to_numpy()
             covers += len(rows)
+            by_space.append(shard.summary.get(_BY_SPACE, []))
         output.write(
             "census",
             _batches(flags, prizes),
@@ -92,10 +88,15 @@ class CensusJob(Job):
             use_dictionary=["prize_arrangement"],
             column_encoding={"cover": "DELTA_BYTE_ARRAY"},
         )
-        examples = {picker: self._example(picker, flags, prizes) for picker in OFFERS}
-        return {"covers": covers, **_counts(flags), "examples": examples, **self.inputs()}
+        examples = {picker: self._example(picker, flags) for picker in OFFERS}
+        summary = {"covers": covers, **_counts(flags), "examples": examples, **self.inputs()}
+        # Shards of release 0.1.0 lack these counts. Space 5 is the centre, so it is no place for 9.
+        if all(by_space):
+            totals = enumerate(np.sum(by_space, axis=0).tolist(), 1)
+            summary[_BY_SPACE] = {str(space): total for space, total in totals if space != 5}
+        return summary
 
-    def _example(self, picker: str, flags: Flags, prizes: NDArray[np.int32]) -> Json | None:
+    def _example(self, picker: str, flags: Flags) -> Json | None:
         """A winning arrangement, under a cover that fits the clues if there is one."""
         wins = _flag(flags, OFFERS[picker])
         if not wins.any():
@@ -103,44 +104,36 @@ class CensusJob(Job):
         fitting = wins & _flag(flags, "fits_clues")
         index = int((fitting if fitting.any() else wins).argmax())
         reading = Reading(self.box, cover_at(index), self.rest)
-        arrangement, removals = _winner(reading, picker, int(prizes[index]))
-        return {
-            "cover": cover_text(reading.cover),
-            "fits_clues": bool(fitting.any()),
-            "arrangement": arrangement_number(arrangement),
-            "why": [{"removed": n, "reason": obstacle(reading, arrangement, n)} for n in removals],
-        }
+        example = winning_example(reading, picker) or {}
+        return {"cover": cover_text(reading.cover), "fits_clues": bool(fitting.any()), **example}
 
 
 def decide(box: Box, rest: str, family: Family, goal: int) -> dict[str, NDArray[Any]]:
-    """The index, flags and a prize arrangement (or 0) of the 512 covers with one order of cuts."""
+    """The index, flags and a prize arrangement (or 0) of the 512 covers with one order of cuts.
+
+    `by_space` counts those that fit the clues and that Rule 3 loses, were hexagon 9 at home in each space.
+    """
     cuts = family.orders[goal]
     fit = clues(box, rest, cuts)
-    unsolvable, prizes = unsolvable_starts(family, goal), prize_arrangements(family, goal)
+    prizes = failures(family, goal).first
+    # The leaflet allows only a removal that leaves a first move, if there is one.
+    wins = np.array([failures(family, goal, [n], [n]).first | prizes for n in HEXAGONS]) > 0
     answers = {
         **fit._asdict(),
         "fits_clues": fit.all_fit,
         "blocked_goal": family.blocked[goal].any(),
         "blocked_goal_9": family.blocked[goal, 8],
         "parallel_cuts": max(map(cuts.count, cuts)) >= 8,
-        # The leaflet allows only a removal that leaves a first move, if there is one.
-        "challenger_wins": unsolvable.any(axis=0) | (prizes > 0),
-        "rule3_wins": unsolvable[8] | (prizes > 0),
+        "challenger_wins": wins.any(axis=0),
+        "rule3_wins": wins[8],
         "has_prize": prizes > 0,
     }
     flags = np.zeros(512, np.uint16)
     for bit, name in enumerate(FLAGS):
         flags |= answers[name] * np.uint16(1 << bit)
-    index = _PLACES @ (family.cuts[goal][:, None] + 3 * SIDES)
-    return {"index": index.astype(np.int32), "flags": flags, "prize": prizes}
-
-
-def _winner(reading: Reading, picker: str, prize: int) -> tuple[Arrangement, list[int]]:
-    """An arrangement that wins, and the removals that must all fail for it to win."""
-    for removed in {"challenger": HEXAGONS, "rule3": [9], "solver": []}[picker]:
-        if arrangement := unsolvable_start(reading, removed):
-            return arrangement, [removed]
-    return parse_arrangement(prize), list(HEXAGONS)
+    index = _PLACES @ (family.cuts[goal, :, None] + 3 * SIDES)
+    by_space = (wins & fit.all_fit).sum(axis=1)
+    return {"index": index.astype(np.int32), "flags": flags, "prize": prizes, "by_space": by_space}
 
 
 def _flag(flags: Flags, name: str) -> NDArray[np.bool_]:

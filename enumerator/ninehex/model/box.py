@@ -14,30 +14,48 @@ from enumerator.textfile import parse_toml, read_text
 
 CAVEAT = "The geometry is a reconstruction: no picture of the toy is known."
 
+_LONGEST_LABEL = 80
+
 
 @dataclass(frozen=True)
 class Box:
     """The cells of spaces 1 to 9, shifted so that space 5 is (0, 0)."""
 
     spaces: Shape
-
-    real = False
-    caveat = CAVEAT
+    label: str = ""  # what its file calls it
+    real: bool = False  # whether it was copied from a real toy
 
     @property
     def name(self) -> str:
         """Safe as a folder's name."""
-        digest = hashlib.sha256(repr(self.spaces).encode()).hexdigest()[:8]
+        digest = hashlib.sha256(f"{self.spaces}{self.label}{self.real or ''}".encode()).hexdigest()[:8]
         return next((name for name, box in named_boxes().items() if box == self), f"box-{digest}")
 
-    title = name
+    @property
+    def title(self) -> str:
+        """For captions. It is the user's own text."""
+        return self.label or self.name
+
+    @property
+    def caveat(self) -> str:
+        return "The box is a real toy's, as its box file gives it." if self.real else CAVEAT
+
+    def spaces_text(self) -> str:
+        """With no minus sign, which a spreadsheet would take for a formula."""
+        left, top = map(min, zip(*self.spaces, strict=True))
+        return " ".join(f"{q - left},{r - top}" for q, r in self.spaces)
+
+    @classmethod
+    def from_spaces_text(cls, text: str) -> "Box":
+        return box_of([list(map(int, cell.split(","))) for cell in text.split()])
 
     def to_json(self) -> Json:
-        return {"box": self.name, "spaces": [list(cell) for cell in self.spaces]}
+        described = {"name": self.label, "real": self.real} if self.label or self.real else {}
+        return {"box": self.name, "spaces": [list(cell) for cell in self.spaces], **described}
 
     @classmethod
     def from_json(cls, value: Json) -> "Box":
-        return box_of(value["spaces"])
+        return cls(box_of(value["spaces"]).spaces, value.get("name", ""), value.get("real", False))
 
 
 def box_of(spaces: object) -> Box:
@@ -74,14 +92,30 @@ def load_box(name_or_file: str) -> Box:
 def _parse_box(text: str, path: Path) -> Box:
     entries = {key.lower(): value for key, value in parse_toml(text, str(path)).items()}
     try:
-        if list(entries) == ["spaces"]:
-            return box_of(entries["spaces"])
-        if list(entries) == ["picture"] and isinstance(entries["picture"], str):
-            return box_of(_pictured_spaces(entries["picture"]))
+        label, real = _label(entries.pop("name", "")), entries.pop("real", False)
+        if not isinstance(real, bool):
+            raise InputError("The key `real` must be true or false, with no quotes.")
+        return Box(box_of(_spaces(entries)).spaces, label, real)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    has = ", ".join(entries) or "none"
-    raise InputError(f'{path} needs one key, spaces = [[q, r], ...] or picture = """...""". It has: {has}.')
+
+
+def _label(name: object) -> str:
+    label = " ".join(name.split()) if isinstance(name, str) else None
+    if label is None or len(label) > _LONGEST_LABEL or not label.isprintable():
+        raise InputError(f"A box's name is printable text in quotes, of at most {_LONGEST_LABEL} characters.")
+    return label
+
+
+def _spaces(entries: Json) -> object:
+    if list(entries) == ["spaces"]:
+        return entries["spaces"]
+    if list(entries) == ["picture"] and isinstance(entries["picture"], str):
+        return _pictured_spaces(entries["picture"])
+    raise InputError(
+        'Beside `name` and `real`, a box file needs one key: spaces = [[q, r], ...] or picture = """...""". '
+        f"It has: {', '.join(entries) or 'none'}."
+    )
 
 
 def _pictured_spaces(picture: str) -> Shape:

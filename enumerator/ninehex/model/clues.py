@@ -4,16 +4,17 @@ A cover is nine cuts and nine **sides**: side 0 if the numbered half faces `cut`
 Most depends on the cuts alone, so each test answers for all 512 choices of sides at once.
 """
 
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.patterns import EMPTY, Pattern, patterns, silhouette_of
-from enumerator.ninehex.model.reading import Box, Cover
+from enumerator.ninehex.model.reading import Cover
 
 Cuts = tuple[int, ...]
 BySides = NDArray[np.bool_]
@@ -41,8 +42,15 @@ def clues(box: Box, rest: str, cuts: Cuts) -> Clues:
 
 
 def fits_clues(box: Box, rest: str, cover: Cover) -> bool:
-    sides = sum(facing // 3 << index for index, facing in enumerate(cover))
-    return bool(clues(box, rest, tuple(facing % 3 for facing in cover)).all_fit[sides])
+    return bool(clues(box, rest, cuts_of(cover)).all_fit[sides_of(cover)])
+
+
+def cuts_of(cover: Cover) -> Cuts:
+    return tuple(facing % 3 for facing in cover)
+
+
+def sides_of(cover: Cover) -> int:
+    return sum(facing // 3 << index for index, facing in enumerate(cover))
 
 
 def _some_differ(pairs: set[tuple[int, int]]) -> BySides:
@@ -52,12 +60,12 @@ def _some_differ(pairs: set[tuple[int, int]]) -> BySides:
     return differ
 
 
-@cache
+@lru_cache(maxsize=90)
 def _some_start_blocked(geometry: Geometry, cuts: Cuts) -> bool:
     return not all(geometry.has_move(silhouette_of(geometry, pattern)) for pattern in patterns(list(cuts)))
 
 
-@cache
+@lru_cache(maxsize=2 * 3**8)
 def _first_turns(geometry: Geometry, pattern: Pattern) -> tuple[bool, set[tuple[int, int]]]:
     """Whether some first turn leaves the opponent no move, and the hexagons whose halves one can unite.
 

@@ -7,10 +7,10 @@ that holds the half before and after.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from enumerator.ninehex.model.reading import Box
+from enumerator.ninehex.model.box import Box
 
 Point = tuple[int, int]
 
@@ -103,7 +103,7 @@ class Geometry:
         return sum(bits) if all(bits) else 0
 
 
-@cache
+@lru_cache(maxsize=32)
 def geometry_of(box: Box, rest: str) -> Geometry:
     return Geometry(box, rest)
 

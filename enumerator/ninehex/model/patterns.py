@@ -1,6 +1,6 @@
 """Patterns: the cut in each space of a start, which is all that its silhouette shows."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from enumerator.ninehex.model.geometry import Geometry
@@ -29,7 +29,7 @@ def _patterns_by_cuts() -> dict[tuple[int, ...], list[Pattern]]:
     return found
 
 
-@cache
+@lru_cache(maxsize=32)
 def _hexagon_bits(geometry: Geometry) -> list[list[int]]:
     """By space and cut, the two placements of a whole hexagon; nothing for EMPTY."""
     return [

@@ -40,7 +40,7 @@ class Reading:
         return cls(Box.from_json(value), parse_cover(value["cover"]), value["rest"])
 
     def __str__(self) -> str:
-        return f"box {self.box.name}, cover {cover_text(self.cover)}, rest {self.rest}"
+        return f"box {self.box.title}, cover {cover_text(self.cover)}, rest {self.rest}"
 
 
 def opposite(facing: int) -> int:

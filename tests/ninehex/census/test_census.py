@@ -1,19 +1,20 @@
 import random
-from functools import cache
 
 import numpy as np
 import pytest
 
-from enumerator.ninehex.census.job import FLAGS, decide
-from enumerator.ninehex.census.prizes import family_of, obstacle, unsolvable_start
-from enumerator.ninehex.model.clues import fits_clues
+from enumerator.ninehex.census.components import family_of
+from enumerator.ninehex.census.cover import cover_verdict, obstacle, unsolvable_start
+from enumerator.ninehex.census.job import FLAGS, OFFERS, decide
+from enumerator.ninehex.census.prizes import failures, prize_counts
+from enumerator.ninehex.model.box import load_box
+from enumerator.ninehex.model.clues import cuts_of, fits_clues, sides_of
 from enumerator.ninehex.model.covers import COVERS, cover_at
 from enumerator.ninehex.model.position import geometry, goal, pieces
 from enumerator.ninehex.model.reading import (
     HEXAGONS,
     Reading,
     arrangement_number,
-    load_box,
     parse_arrangement,
     parse_cover,
     parse_reading,
@@ -22,15 +23,14 @@ from enumerator.ninehex.search import starts
 from enumerator.ninehex.search.sweep import all_outcomes
 from enumerator.ninehex.search.verdict import verdict
 from tests.command import hexhaust, hexhaust_json
-from tests.ninehex.plain import LINE, TAILED, TWO_ROWS
+from tests.ninehex.plain import COUPLED, LINE, TAILED, TWO_ROWS
 
 DIAMOND, STAGGERED = load_box("diamond"), load_box("staggered")
-family = cache(family_of)
 
 
 def census_row(reading):
     cuts = tuple(facing % 3 for facing in reading.cover)
-    kin = family(reading.box, reading.rest, tuple(sorted(cuts)))
+    kin = family_of(reading.box, reading.rest, tuple(sorted(cuts)))
     decided = decide(reading.box, reading.rest, kin, kin.orders.index(cuts))
     row = [cover_at(index) for index in decided["index"].tolist()].index(reading.cover)
     flags = {name: bool(decided["flags"][row] >> bit & 1) for bit, name in enumerate(FLAGS)}
@@ -59,6 +59,7 @@ QUICK = [
     sampled(4, TAILED, "spaces"),
     sampled(5, TWO_ROWS, "spaces"),
     sampled(6, LINE, "free"),
+    COUPLED,
 ]
 LONG = [
     sampled(seed, box, rest, parallel, turned)
@@ -82,6 +83,18 @@ def test_the_census_agrees_with_a_full_search(reading):
         "has_prize": searched["prize_arrangements"] > 0,
     }
     assert {name: row[name] for name in expected} == expected
+    cuts, sides = cuts_of(reading.cover), sides_of(reading.cover)
+    kin = family_of(reading.box, reading.rest, cuts)
+    for n in HEXAGONS:
+        found = failures(kin, kin.orders.index(cuts), [n], [n], range(sides, sides + 1), count=True)
+        assert found.counts[0] == np.count_nonzero(outcomes[n - 1] == starts.UNSOLVABLE)
+    assert prize_counts(reading.box, reading.rest, cuts)[sides] == searched["prize_arrangements"]
+    decided = cover_verdict(reading)
+    for key in ("prize_arrangements", "rule3_prize_arrangements"):
+        assert decided[key] == searched[key]
+    assert {picker: bool(example) for picker, example in decided["examples"].items()} == {
+        picker: expected[flag] for picker, flag in OFFERS.items()
+    }
     numbers = starts.arrangement_numbers()
     if row["prize"]:
         assert outcomes[:, np.searchsorted(numbers, row["prize"])].max() < 0
@@ -96,6 +109,14 @@ def test_the_census_agrees_with_a_full_search(reading):
         assert outcomes[8, np.searchsorted(numbers, arrangement_number(lost))] == starts.UNSOLVABLE
     else:
         assert lost is None
+
+
+def test_halves_that_change_places_only_together_are_told_from_free_ones():
+    swaps = (1, 3, 2, 4, 5, 6, 7, 8, 9), (1, 2, 3, 4, 7, 6, 5, 8, 9)
+    assert {obstacle(COUPLED, swap, 1) for swap in swaps} == {
+        "each numbered half can reach its own space, but never all at once"
+    }
+    assert obstacle(COUPLED, (1, 3, 2, 4, 7, 6, 5, 8, 9), 1) is None
 
 
 def wins_at_once(position, moved=()):
@@ -125,8 +146,10 @@ def test_the_clues_agree_with_plain_code():
     assert census_row(parse_reading())["fits_clues"]
 
 
-def test_the_whole_census_from_the_command_line(tmp_path):
-    census = hexhaust_json("ninehex", "census", "--out", tmp_path)
+def test_the_whole_census_from_the_command_line(census_db):
+    census = hexhaust_json("ninehex", "census", "--out", census_db)
+    # The second is the census of a diamond with 6 and 9 swapped.
+    assert [census["rule3_wins_by_space"][space] for space in "96"] == [714_672, 303_552]
     assert census["covers"] == 6**9
     assert census["among"]["all"]["parallel_cuts"] == 3 * (1 + 9 * 2) * 2**9
     assert census["among"]["blocked_start"]["has_prize"] == 0
@@ -135,7 +158,7 @@ def test_the_whole_census_from_the_command_line(tmp_path):
     query = """SELECT count(DISTINCT cover) AS covers, count_if(blocked_start)::INT AS with_blocked_start,
         count_if(blocked_goal)::INT AS with_blocked_goal, count(prize_arrangement) AS with_prize_arrangement
         FROM census"""
-    assert hexhaust_json("sql", query, "--db", tmp_path)[0].items() <= census.items()
+    assert hexhaust_json("sql", query, "--db", census_db)[0].items() <= census.items()
     query = "SELECT blocked_goal, fits_clues FROM census WHERE cover = 'E,W,NE,W,SW,SE,NE,SE,NW'"
-    assert hexhaust_json("sql", query, "--db", tmp_path) == [{"blocked_goal": False, "fits_clues": True}]
-    assert "is outside space" in hexhaust("ninehex", "census", "--out", tmp_path).stdout
+    assert hexhaust_json("sql", query, "--db", census_db) == [{"blocked_goal": False, "fits_clues": True}]
+    assert "is outside space" in hexhaust("ninehex", "census", "--out", census_db).stdout

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
 from enumerator import InputError
-from enumerator.ninehex.model.reading import load_box, parse_arrangement, parse_cover, parse_reading
+from enumerator.ninehex.model.box import Box, load_box
+from enumerator.ninehex.model.reading import parse_arrangement, parse_cover, parse_reading
+from tests.ninehex.plain import CROSS
 
 DIAMOND = 'picture = """\n  1\n 2 3\n4 5 6\n 7 8\n  9\n"""\n'
 
@@ -67,6 +71,9 @@ def test_a_box_file_is_the_same_box_however_saved_or_shifted(tmp_path, saved):
         (DIAMOND.replace("9", "8"), "each digit"),
         (DIAMOND.replace("  9", "        9"), "separate parts"),
         (DIAMOND.replace("picture", "pitcure"), "It has: pitcure"),
+        (DIAMOND + "name = 1923", "name is printable text"),
+        (DIAMOND + 'name = "\\u001b[2J"', "name is printable text"),
+        (DIAMOND + 'real = "yes"', "true or false"),
         ("spaces = [[0, 0]]", "not 1"),
         ("spaces = [" + "[0, 0]," * 9 + "]", "spaces 1 and 2"),
         ("spaces = [" + "[0, 0.5]," * 9 + "]", "space 1 must be two whole numbers"),
@@ -77,3 +84,17 @@ def test_a_wrong_box_file_is_explained(tmp_path, text, message):
     (tmp_path / "box").write_text(text)
     with pytest.raises(InputError, match=message):
         load_box(str(tmp_path / "box"))
+
+
+def test_a_real_toy_keeps_its_name_and_has_a_folder_of_its_own(tmp_path):
+    (tmp_path / "box").write_text(DIAMOND + 'name = "Gran\'s ../toy"\nreal = true')
+    box = load_box(str(tmp_path / "box"))
+    assert (box.title, box.spaces) == ("Gran's ../toy", load_box("diamond").spaces)
+    assert re.fullmatch("box-[0-9a-f]{8}", box.name)
+    assert "reconstruction" not in box.caveat
+    assert Box.from_json(box.to_json()) == box
+
+
+def test_an_unnamed_box_keeps_the_name_that_release_0_1_stored():
+    assert CROSS.to_json().keys() == {"box", "spaces"}
+    assert CROSS.name == "box-7b45fd6b"
