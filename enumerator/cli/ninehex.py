@@ -1,14 +1,18 @@
-"""The Nine-Hex commands that compute: run and census."""
+"""The Nine-Hex commands that compute: run, census and boxes."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Out, Workers, show
+from enumerator.cli.common import DEFAULT_DATABASE, Address, AsJson, Out, Workers, save, show, text_file
 from enumerator.cli.reading import BoxName, CoverText, RestRule
+from enumerator.ninehex.model.box import load_box
 from enumerator.ninehex.model.reading import (
     DEFAULT_BOX,
     DEFAULT_COVER,
     DEFAULT_REST,
-    load_box,
     parse_reading,
     parse_rest,
 )
@@ -53,3 +57,29 @@ def census(
 
     summary = run_job(CensusJob(*inputs), out, address=address, workers=workers).summary
     show(as_json, summary, lambda: f"{census_text(summary)}\nThe table is `census`, in {out}.")
+
+
+@app.command()
+def boxes(
+    box: Annotated[
+        list[str] | None, typer.Option(help="Only this box, a file or a name. May be repeated.")
+    ] = None,
+    rest: RestRule = DEFAULT_REST,
+    svg: Annotated[Path | None, typer.Option(callback=text_file, help="Save a picture of the boxes.")] = None,
+    out: Out = DEFAULT_DATABASE,
+    address: Address = None,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Decide for all 6,572 boxes of nine spaces whether the prize is safe."""
+    only = {each.spaces: each for each in map(load_box, box or ())}
+    inputs = parse_rest(rest), tuple(only.values())
+    from enumerator.draw.ninehex_boxes import boxes_svg, boxes_text
+    from enumerator.ninehex.census.boxes import BoxesJob
+    from enumerator.runner.driver import run_job
+
+    summary = run_job(BoxesJob(*inputs), out, address=address, workers=workers).summary
+    if svg:
+        save(svg, boxes_svg(summary))
+    where = f"The tables are `boxes`, with each witness, and `shares`, in {out}."
+    show(as_json, summary, lambda: f"{boxes_text(summary, shutil.get_terminal_size().columns)}\n{where}")

@@ -9,7 +9,6 @@ import pytest
 from enumerator import HexhaustError
 from enumerator.ninehex.model import geometry
 from enumerator.ninehex.model.reading import Reading, parse_cover
-from enumerator.ninehex.proof import model as proof_model
 from enumerator.ninehex.proof import tables as proof
 from enumerator.ninehex.search import job, verdict
 from enumerator.runner.driver import run_job
@@ -84,13 +83,21 @@ def test_a_missing_kind_of_move_is_caught(monkeypatch, tmp_path):
         proof.prove(stored(tmp_path))
 
 
+@pytest.mark.parametrize("key", ["rule3_prize_arrangements", "prize_arrangements", "rule3_max_moves"])
+def test_a_wrong_figure_in_the_verdict_is_caught(parallel_db, key):
+    run = open_run(parallel_db)
+    run.summary[key] += 1
+    with pytest.raises(HexhaustError, match=f"manifest.json .* {key} should be"):
+        proof.prove(run)
+
+
 def test_the_checker_imports_nothing_from_the_generator():
     imported = {
         node.module
-        for module in (proof, proof_model)
-        for node in ast.walk(ast.parse(Path(module.__file__).read_text()))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("enumerator")
+        for path in Path(proof.__file__).parent.glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith(("enumerator", "sympy"))
     }
-    assert imported == {
-        f"enumerator.{name}" for name in ("errors", "jit", "ninehex.proof.model", "store.read")
+    assert {name for name in imported if not name.startswith("enumerator.ninehex.proof.")} == {
+        f"enumerator.{name}" for name in ("errors", "jit", "jsontype", "store.read")
     }

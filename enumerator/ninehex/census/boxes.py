@@ -1,0 +1,139 @@
+"""The job that decides, for every box of nine spaces, whether any cover with a blocked start has a prize."""
+
+import hashlib
+import json
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from statistics import median
+
+import pyarrow as pa
+
+from enumerator.grid import Cell, Shape, Symmetry, orientations, polyhexes, self_maps
+from enumerator.jsontype import Json
+from enumerator.ninehex.census.components import family_of
+from enumerator.ninehex.census.cover import count_prizes, has_blocked_start
+from enumerator.ninehex.census.prizes import failures
+from enumerator.ninehex.model.arrangements import ARRANGEMENTS
+from enumerator.ninehex.model.box import Box, box_of
+from enumerator.ninehex.model.covers import COVERS, cover_at
+from enumerator.ninehex.model.reading import Reading, cover_text
+from enumerator.runner.job import DoneShard, Job, Output
+
+SAMPLED_COVERS = 100
+
+_SHARDS = 32
+# Parallel cuts first: they have the fewest patterns, and hinder the halves most.
+_FAMILIES = sorted(combinations_with_replacement(range(3), 9), key=lambda cuts: -max(map(cuts.count, cuts)))
+_BOXES = pa.schema(
+    {"spaces": pa.string(), "safe": pa.bool_(), "cover": pa.string(), "arrangement": pa.int32()}
+)
+_SHARES = pa.schema({"spaces": pa.string(), "cover": pa.string(), "prize_arrangements": pa.int32()})
+
+
+@dataclass(frozen=True)
+class BoxesJob(Job):
+    rest: str
+    only: tuple[Box, ...] = ()  # or every box, up to rotation and reflection
+
+    kind = "boxes"
+
+    @property
+    def folder(self) -> str:
+        digest = hashlib.sha256(json.dumps(self.inputs()).encode()).hexdigest()[:8]
+        return f"boxes/{digest if self.only else 'all'}-{self.rest}"
+
+    def inputs(self) -> Json:
+        return {"rest": self.rest, "only": [box.to_json() for box in self.only]}
+
+    def plan(self) -> list[Json]:
+        return [{"first": first} for first in range(min(len(self.only) or _SHARDS, _SHARDS))]
+
+    def run(self, spec: Json, output: Output) -> Json:
+        part = slice(spec["first"], None, _SHARDS)
+        verdicts, shares = [], []
+        for box in self.only[part] or map(numbered, polyhexes(9)[part]):
+            spaces, found = box.spaces_text(), witness(box, self.rest)
+            verdicts.append({"spaces": spaces, "safe": found is None, **(found or {})})
+            if found and (self.only or has_centre(box)):
+                shares += [{"spaces": spaces, **row} for row in sample_prizes(box, self.rest)]
+        output.write("boxes", pa.Table.from_pylist(verdicts, _BOXES))
+        output.write("shares", pa.Table.from_pylist(shares, _SHARES))
+        return {"boxes": len(verdicts)}
+
+    def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
+        done, merged = list(shards), {}
+        for name in ("boxes", "shares"):
+            table = pa.concat_tables(shard.read(name) for shard in done).sort_by("spaces").combine_chunks()
+            output.write(name, table)
+            merged[name] = table.to_pylist()
+        counts: dict[str, list[int]] = {}
+        for row in merged["shares"]:
+            counts.setdefault(row["spaces"], []).append(row["prize_arrangements"])
+        safe = [row["spaces"] for row in merged["boxes"] if row["safe"]]
+        return {
+            **self.inputs(),
+            "boxes": len(merged["boxes"]),
+            "safe": len(safe),
+            "winnable": len(merged["boxes"]) - len(safe),
+            "safe_boxes": safe,
+            "shares": [
+                row | _spread(counts[row["spaces"]]) for row in merged["boxes"] if row["spaces"] in counts
+            ],
+        }
+
+
+def witness(box: Box, rest: str) -> Json | None:
+    """A cover with a blocked start, and an arrangement that no removal solves; None if the box is safe."""
+    for cuts in _FAMILIES:
+        family = family_of(box, rest, cuts)
+        for goal, order in enumerate(family.orders if family.blocked.any() else ()):
+            prizes = failures(family, goal).first
+            if prizes.any():
+                sides = int(prizes.nonzero()[0][0])
+                cover = tuple(cut + 3 * (sides >> index & 1) for index, cut in enumerate(order))
+                return {"cover": cover_text(cover), "arrangement": int(prizes[sides])}
+    return None
+
+
+def sample_prizes(box: Box, rest: str) -> list[Json]:
+    """The exact number of prize arrangements under each of a seeded sample of covers with a blocked start.
+
+    The box must be winnable, so that it has such covers.
+    """
+    draws = random.Random(0)
+    rows: list[Json] = []
+    while len(rows) < SAMPLED_COVERS:
+        reading = Reading(box, cover_at(draws.randrange(COVERS)), rest)
+        if has_blocked_start(reading):
+            rows.append({"cover": cover_text(reading.cover), "prize_arrangements": count_prizes(reading)})
+    return rows
+
+
+def numbered(shape: Shape) -> Box:
+    """The shape, turned to have the fewest rows. Its most central space is 5; the rest go row by row."""
+    flattest = min(orientations(shape), key=lambda cells: len({r for _, r in cells}))
+    cells = sorted(flattest, key=lambda cell: cell[::-1])
+    middle = min(cells, key=lambda cell: sum(_squared_distance(cell, other) for other in cells))
+    cells.remove(middle)
+    return box_of([*cells[:4], middle, *cells[4:]])
+
+
+def has_centre(box: Box) -> bool:
+    """Whether a half turn maps the box onto itself. Nine is odd, so the turn is about one of its spaces."""
+    return Symmetry(3, False) in self_maps(box.spaces)
+
+
+def _squared_distance(first: Cell, second: Cell) -> int:
+    q, r = first[0] - second[0], first[1] - second[1]
+    return q * q + q * r + r * r
+
+
+def _spread(counts: list[int]) -> Json:
+    shares = {"least": min(counts), "median": median(counts), "most": max(counts)}
+    return {
+        "sampled_covers": len(counts),
+        "with_prize": sum(map(bool, counts)),
+        **{f"{point}_share": count / ARRANGEMENTS for point, count in shares.items()},
+    }
