@@ -4,7 +4,10 @@ Work grows exponentially with the length of the frontier between filled and empt
 choice of order matters more than anything else: across the short side is some fifty times faster.
 """
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from enumerator.grid import SYMMETRIES, Cell, parts
 from enumerator.polyhex.model.exact_cover import with_none
@@ -12,6 +15,14 @@ from enumerator.polyhex.model.placements import NONE, Ints
 
 # How many times the work grows with each cell of frontier.
 GROWTH = 3.0
+MIN_BEAM, MAX_BEAM, SECONDS_PER_BEAM_STEP = 30, 3000, 1.5e-6
+MAX_BEAM_SECONDS, BEAM_SECONDS_PER_FRONTIER = 0.5, 1e-8
+# The beam ranks a set as if its perimeter would last for this many more steps.
+STEPS_AHEAD = 100
+
+# [perimeter], which is the number of edges between filled and empty cells. Products, unlike powers, are
+# rounded alike on every machine.
+_FRONTIERS = np.cumprod(np.full(600, 2.6))
 
 _AXES = np.array([[symmetry.apply(axis) for axis in ((1, 0), (0, 1))] for symmetry in SYMMETRIES])
 
@@ -55,3 +66,66 @@ def _line_by_line(cells: Ints) -> Ints:
     q, r = np.moveaxis(cells @ _AXES, 2, 0)
     lines = np.concatenate([q, (2 * q + r) // 2])
     return np.lexsort((np.concatenate([r, r]), lines)).astype(np.int32)
+
+
+def following_order(adjacent: Ints, line_order: Ints, seconds: float) -> Ints:
+    """An order that follows the region: round a ring, along a bend, through a neck, part by part.
+
+    A narrow beam search shows how large the frontier graph will be, and a wider one then takes a small share
+    of the time for building that; but no more than `seconds`. The line order stands if they do no better.
+    """
+
+    def cost(order: Ints) -> float:
+        return math.fsum(frontier_counts(adjacent, order))
+
+    def width(seconds: float) -> int:
+        return int(min(MAX_BEAM, seconds / SECONDS_PER_BEAM_STEP / len(adjacent)))
+
+    if width(seconds) < MIN_BEAM:
+        return line_order
+    links = _links(adjacent)
+    best = min(line_order, _beam_search(links, MIN_BEAM), key=cost)
+    wider = width(min(seconds, MAX_BEAM_SECONDS, cost(best) * BEAM_SECONDS_PER_FRONTIER))
+    return min(best, _beam_search(links, wider), key=cost) if wider > MIN_BEAM else best
+
+
+def frontier_counts(adjacent: Ints, order: Ints) -> NDArray[np.float64]:
+    """[cells filled]: how many frontiers to expect there, up to a constant factor."""
+    links = _links(adjacent)[np.ix_(order, order)]
+    perimeters = np.append(0, (links.sum(axis=1) - 2 * np.tril(links).sum(axis=1)).cumsum())
+    return _FRONTIERS.take(perimeters, mode="clip")
+
+
+def _links(adjacent: Ints) -> NDArray[np.int8]:
+    """The adjacency matrix. In a quotient by a symmetry, `adjacent` may name a cell twice, or itself."""
+    cells = len(adjacent)
+    links = np.zeros((cells, cells + 1), np.int8)
+    links[np.arange(cells)[:, None], adjacent] = 1
+    np.fill_diagonal(links, 0)
+    return links[:, :cells]
+
+
+def _beam_search(links: NDArray[np.int8], width: int) -> Ints:
+    """Grow sets of filled cells one at a time, keeping those with the least perimeter and cost so far."""
+    degree = links.sum(axis=1, dtype=np.int8)
+    # Filling a cell adds its `gain` to the perimeter. A filled cell's gain is too large to be a real one.
+    gain, change = degree[None], 2 * links - 64 * np.eye(len(links), dtype=np.int8)
+    zobrist = np.random.PCG64(0).random_raw(len(links))
+    perimeter, cost, key = np.zeros(1, np.int64), np.zeros(1), np.zeros(1, np.uint64)
+    steps = []
+    for _ in links:
+        # A new part is begun only when the last is full.
+        parent, cell = np.nonzero(gain < degree + (perimeter == 0)[:, None])
+        perimeter, key = perimeter[parent] + gain[parent, cell], key[parent] ^ zobrist[cell]
+        frontiers = _FRONTIERS.take(perimeter, mode="clip")
+        cost = cost[parent] + frontiers
+        best = np.argsort(cost + STEPS_AHEAD * frontiers, kind="stable")[: 8 * width]
+        best = best[np.sort(np.unique(key[best], return_index=True)[1])[:width]]
+        parent, cell, perimeter, cost, key = parent[best], cell[best], perimeter[best], cost[best], key[best]
+        gain = gain[parent] - change[cell]
+        steps.append((parent, cell))
+    order, kept = [], 0
+    for parent, cell in reversed(steps):
+        order.append(cell[kept])
+        kept = parent[kept]
+    return np.array(order[::-1], np.int32)

@@ -136,11 +136,10 @@ def test_tilings_come_lazily():
     assert [fault_in(given, tiling) for tiling in islice(tilings(given), 3)] == [None] * 3
 
 
-@pytest.mark.parametrize("method", ["bitboard", "frontier"])
-def test_a_region_too_wide_for_a_method_falls_to_dancing_links(method):
+def test_a_region_too_wide_for_a_bitboard_falls_to_dancing_links():
     wide = puzzle(shape="parallelogram 20 20", pieces=["I5"] * 80)
     with pytest.raises(InputError, match="dlx"):
-        count(wide, method)
+        count(wide, "bitboard")
     assert fault_in(wide, next(tilings(wide))) is None
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from enumerator.polyhex.count.counting import count
 from enumerator.polyhex.count.listing import tilings
-from enumerator.polyhex.count.methods import piece_sets
 from tests.polyhex.count.cases import METHODS, REFERENCE, plan_count, puzzle, reference
 
 LONG = ("IrregularHexagon1", "IrregularHexagon5", "KnobbedHexagon5", "1234TrilobedCrown", "A3_V3", "I3_V3")
@@ -86,13 +85,6 @@ def test_a_region_of_600_cells(method):
 def test_meeting_in_the_middle_agrees_with_search_on_millions(keys):
     by_search = counts(puzzle(**keys), "bitboard")
     assert counts(puzzle(**keys), "meet") == by_search > (10**6,)
-
-
-def test_meeting_in_several_batches(monkeypatch):
-    # Dihexes in a strip have few middles, each with many paths.
-    monkeypatch.setattr(piece_sets, "BATCH", piece_sets.BLOCK + 5)
-    given = puzzle(shape="parallelogram 2 24", pieces=["I2"] * 24 + ["H1", "A3", "I3"], use="some")
-    assert counts(given, "meet") == counts(given, "frontier")
 
 
 def test_hexahexes_need_several_words():

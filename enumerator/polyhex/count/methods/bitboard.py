@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from enumerator.jit import kernel
 from enumerator.polyhex.count.methods import boards
-from enumerator.polyhex.count.methods.boards import AT, FITS, OPTION, PARENT, U64s, extend
+from enumerator.polyhex.count.methods.boards import AT, FITS, OPTION, PARENT, extend
 from enumerator.polyhex.count.methods.search import Generation, Search, Share
+from enumerator.polyhex.count.methods.stock import U64s
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Ints
 
@@ -33,10 +34,11 @@ class Bitboard(Search):
     def __init__(self, cover: ExactCover) -> None:
         """Raises NotApplicable."""
         super().__init__(cover)
-        self._tables = boards.tables_of(cover)
+        self._tables, self._root = boards.tables_of(cover)
+        self.memory_bytes += self._tables.missing.nbytes + self._tables.moves.nbytes
 
     def root(self) -> U64s:
-        return boards.root(self.cover, self._tables)
+        return self._root
 
     def generation(self, nodes: U64s) -> Generation:
         children, moves = boards.children_of(self._tables, nodes)

@@ -5,8 +5,7 @@ The first empty cell is always filled next, so all that matters of a partial til
 at        the first empty cell
 window    bit n is set if the cell `at + n` is filled
 blocked   the same, for cells beside a piece that keeps apart
-stock     packed counters of the copies and budgets that are left, each under a guard bit that
-          is set if the counter is overdrawn
+stock     packed counters of the copies and budgets that are left
 slot      a bit that stands for one option at each anchor. A kind has the same slots at every anchor.
 free      the slots whose kinds are not used up
 fits      the free slots whose options miss the window: the AND of one lookup for each of its bytes
@@ -17,14 +16,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import int64
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from enumerator.jit import count_bits, kernel, lowest_bit
 from enumerator.polyhex.count.methods.method import NotApplicable
+from enumerator.polyhex.count.methods.stock import U64s, stock_of
 from enumerator.polyhex.model.exact_cover import ExactCover
-from enumerator.polyhex.model.placements import NONE, Ints
-
-U64s = NDArray[np.uint64]
+from enumerator.polyhex.model.placements import Ints
 
 # A node's columns. Its `free` and `fits` follow, word by word in turn.
 AT, WINDOW, STOCK, BLOCKED, PARENT, OPTION, FREE, FITS = range(8)
@@ -47,30 +44,9 @@ class Tables(NamedTuple):
     each_word: tuple[int, ...]
 
 
-class Stock(NamedTuple):
-    full: int
-    guards: int
-    shift: dict[int, int]  # where each counted kind's counter begins; budget n's is under ~n
-
-
-def stock_of(cover: ExactCover) -> Stock:
-    counted = {kind: copies for kind, copies in enumerate(cover.copies.tolist()) if copies > 1}
-    if cover.breaker != NONE:
-        counted[cover.breaker] = 1
-    counted |= {~number: budget for number, budget in enumerate(cover.budgets.tolist())}
-    full, guards, shift = 0, 0, {}
-    for kind, amount in counted.items():
-        shift[kind] = guards.bit_length()
-        full |= amount << shift[kind]
-        guards |= 1 << shift[kind] + amount.bit_length()
-    if guards.bit_length() > 64:
-        raise NotApplicable("Too many pieces have copies for a bitboard to count. Use the dlx method.")
-    return Stock(full, guards, shift)
-
-
-def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
-    """Raises NotApplicable. With `forget_singles`, a single kind may be used again and again."""
-    anchor, stock = cover.anchor, stock_of(cover)
+def tables_of(cover: ExactCover) -> tuple[Tables, U64s]:
+    """The tables, and the root node. Raises NotApplicable."""
+    anchor, stock = cover.anchor, stock_of(cover, (cover.copies > 1) & ~cover.unlimited)
     masks, near = _masks(cover.covered, anchor), _masks(cover.near(), anchor)
     slot, slot_kind = _slots(cover, anchor)
     words = max(1, -(-len(slot_kind) // 64))
@@ -79,37 +55,22 @@ def tables_of(cover: ExactCover, forget_singles: bool = False) -> Tables:
     if (cover.cells + 1) * words * (window_bytes * 256 + 64 * 5) * 8 > MAX_TABLE_BYTES:
         raise NotApplicable("The puzzle is too large for a bitboard's tables. Use the dlx method.")
 
-    unit = np.zeros(len(cover.copies) + len(cover.budgets), np.uint64)
-    for kind, shift in stock.shift.items():
-        unit[kind] = 1 << shift
-    cost = unit[cover.kind] * cover.amount.astype(np.uint64)
-    # More than a whole budget would carry past its guard bit.
-    spending = np.minimum(cover.spending, cover.budgets + 1).astype(np.uint64)
-    cost += spending @ unit[~np.arange(len(cover.budgets))]
     moves = np.zeros((cover.cells + 1, words * 64, 5), np.uint64)
     numbers = np.arange(len(masks), dtype=np.uint64)
-    moves[anchor, slot] = np.stack([masks, cost, masks * cover.apart[cover.kind], near, numbers], axis=1)
+    moves[anchor, slot] = np.stack(
+        [masks, stock.cost, masks * cover.apart[cover.kind], near, numbers], axis=1
+    )
 
     used_up = np.zeros((words * 64, words * 64), np.bool_)
-    if not forget_singles:
-        same = (slot_kind[:, None] == slot_kind) & (cover.copies[slot_kind] == 1)
-        used_up[: len(same), : len(same)] = same
+    same = (slot_kind[:, None] == slot_kind) & (cover.copies[slot_kind] == 1)
+    used_up[: len(same), : len(same)] = same
     leaves = np.packbits(~used_up, axis=1, bitorder="little").view(np.uint64)
 
-    forbidden = np.full(cover.cells + 1, stock.guards, np.uint64)
-    if cover.breaker != NONE:
-        forbidden[anchor[cover.kind == cover.breaker].max(initial=NONE) + 1 :] |= unit[cover.breaker]
     missing = np.zeros((cover.cells + 1, window_bytes, 256, words), np.uint64)
     _fill_missing(moves, missing)
-    return Tables(missing, moves, leaves, forbidden, (0,) * words)
-
-
-def root(cover: ExactCover, tables: Tables) -> U64s:
-    node = np.zeros((1, FREE + 2 * tables.leaves.shape[1]), np.uint64)
-    node[0, STOCK] = stock_of(cover).full
-    node[0, FREE::2] = ~np.uint64(0)
-    node[0, FITS::2] = tables.missing[0, 0, 0]
-    return node
+    root = np.zeros((1, FREE + 2 * words), np.uint64)
+    root[0, STOCK], root[0, FREE::2], root[0, FITS::2] = stock.full, ~np.uint64(0), missing[0, 0, 0]
+    return Tables(missing, moves, leaves, stock.forbidden, (0,) * words), root
 
 
 def children_of(tables: Tables, nodes: U64s) -> tuple[U64s, int]:
@@ -119,13 +80,6 @@ def children_of(tables: Tables, nodes: U64s) -> tuple[U64s, int]:
     todo = np.empty((moves + 1, 3), np.uint64)
     _, count, _ = extend(*tables, nodes, 0, len(nodes), children, 0, todo, moves + 1)
     return children[:count], moves
-
-
-def restored(tables: Tables, bare: U64s) -> U64s:
-    """Whole nodes from their columns before PARENT, for tables that forget the singles."""
-    nodes = np.empty((len(bare), FREE + 2 * len(tables.each_word)), np.uint64)
-    _restore(tables.missing, bare, nodes)
-    return nodes
 
 
 def _masks(cells: Ints, anchor: Ints) -> U64s:
@@ -170,20 +124,6 @@ def _fill_missing(moves: U64s, missing: U64s) -> None:
                     missing[at, byte, 0, word] = present
                     for low in range(1 << bit):
                         missing[at, byte, low + (1 << bit), word] = missing[at, byte, low, word] & clear
-
-
-@kernel
-def _restore(missing: U64s, bare: U64s, nodes: U64s) -> None:
-    for node in range(len(bare)):
-        for column in range(PARENT):
-            nodes[node, column] = bare[node, column]
-        for word in range(missing.shape[3]):
-            free = fits = ~np.uint64(0)
-            rest = bare[node, WINDOW] >> ONE
-            for byte in range(missing.shape[1]):
-                fits &= missing[bare[node, AT], byte, rest & BYTE, word]
-                rest >>= EIGHT
-            nodes[node, FREE + 2 * word], nodes[node, FITS + 2 * word] = free, fits
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -1,203 +1,243 @@
-"""The frontier graph: the partial tilings in one order of the cells, with the single pieces forgotten.
+"""The frontier graph, whose paths are the tilings that may use a single piece more than once.
 
-state   a frontier, with the copies left of kinds that have several. The first state is the empty
-        region, the last is the end, and every edge leads to a later state.
-label   the single kind that an edge places, or FREE
-tail    states after the region is full, in which the singles that were not used are thrown away in
-        a fixed order. So every path spends the area of all the singles, whatever `use` is.
+States keep count of the kinds that have copies. The other kinds are labels on the edges, so a path is a
+tiling if no label comes twice. The first state is the empty region, and every edge leads to a later one.
 """
 
-from collections import defaultdict
+import math
+from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enumerator.deadline import Deadline
 from enumerator.jit import kernel
-from enumerator.polyhex.count.methods import boards
-from enumerator.polyhex.count.methods.boards import (
-    AT,
-    BLOCKED,
-    OPTION,
-    PARENT,
-    STOCK,
-    WINDOW,
-    U64s,
-)
-from enumerator.polyhex.count.methods.method import NotApplicable
+from enumerator.polyhex.count.cell_order import following_order
+from enumerator.polyhex.count.methods.frontiers import MIX, Labels, explore
+from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, NotApplicable
+from enumerator.polyhex.count.methods.stock import stock_of
+from enumerator.polyhex.count.symmetry import break_symmetry, symmetry_breakers
 from enumerator.polyhex.model.exact_cover import ExactCover
-from enumerator.polyhex.model.placements import Flags, Ints
+from enumerator.polyhex.model.placements import NONE, Flags, Ints
 
 # As an index it reads the last entry, which every table of labels keeps for it.
-FREE = -1
-MAX_EDGES = 25_000_000
-SECONDS_PER_BUILT_EDGE = 1e-7
-# Edges that wait for their targets to be numbered take most of the memory: 40 bytes each.
-MAX_WAITING_EDGES = 8_000_000
-BUILDING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.012
-NODES_AT_ONCE = 4096
-CLOSING_CELLS = 35
+UNLABELLED = -1
+MAX_LABELS = 64
+# Edges as they are explored, dead ends included. Building and pricing take some 20 bytes for each.
+MAX_EDGES, MAX_EDGES_IF_HOPELESS = 120_000_000, 10_000_000
+SECONDS_PER_EDGE = 1.2e-7
+# Shares of the price to beat that may go on a graph that may not be used, and on its order of cells.
+BUILDING_SHARE, ORDERING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.02, 0.006
 
 
 class Graph(NamedTuple):
     first: Ints  # [state]: its first edge; and one more entry
     target: Ints  # [edge]
-    label: Ints  # [edge]
-    paths: float = 0.0  # from the first state to the last
-    longest_edge: int = 0  # in states passed
+    label: Labels  # [edge]
+
+    @property
+    def states(self) -> int:
+        return len(self.first) - 1
 
 
-class _Edges(NamedTuple):
-    source: Ints
-    target: Ints
-    label: Ints
+class Trimmed(NamedTuple):
+    graph: Graph
+    paths: NDArray[np.float64]  # [state]: to the last state
+    longest_edge: int  # in states passed
 
 
-class _Arrivals(NamedTuple):
-    bare: U64s  # nodes, as their columns before PARENT
-    target: Ints  # of some edges
-    which: NDArray[np.intp]  # [node]: its edge among those
+class FrontierGraph:
+    """For a cover whose cells are in order. Raises NotApplicable if it has over `max_edges`, and OutOfTime.
+
+    With `by_option`, an edge is marked with the option that it lays, or with a number past the options if it
+    discards a piece, and `label_of` turns marks into labels.
+    """
+
+    def __init__(
+        self, cover: ExactCover, max_edges: int, deadline: Deadline, by_option: bool = False
+    ) -> None:
+        cover = cover.without_idle_kinds()
+        labelled = _labelled(cover)
+        self.labels = int(labelled.sum())
+        if self.labels > MAX_LABELS and not by_option:
+            raise NotApplicable(
+                f"A frontier graph takes at most {MAX_LABELS} different pieces. Use a search."
+            )
+        # How many tilings a path stands for.
+        self.weight = int(cover.weight.max(initial=1))
+        option_labels = np.where(labelled, labelled.cumsum() - 1, UNLABELLED)[cover.kind]
+        self.label_of = np.concatenate([option_labels, np.arange(self.labels), [UNLABELLED]])
+        marks = np.arange(len(cover.kind), dtype=np.int32) if by_option else option_labels.astype(np.int8)
+        self._first_discard = len(marks) if by_option else 0
+        stock = stock_of(cover, ~labelled & (cover.copies > 0))
+        first, target, label, stocks = explore(cover, stock, marks, max_edges, deadline)
+        self._orders = cover.orders[labelled].tolist()
+        surplus = int(cover.orders @ cover.copies) - cover.area
+        # For each way to end, the area of the labelled pieces that are left over.
+        self._unused = surplus - stock.left(stocks) @ cover.orders
+        self._explored = Graph(first, target, label)
+
+    @property
+    def leaves_pieces(self) -> bool:
+        return bool((self._unused > 0).any())
+
+    @cached_property
+    def plain(self) -> Graph:
+        """A path ends when the region is full."""
+        return self._closed(np.where(self._unused < 0, NONE, 0), [])
+
+    @cached_property
+    def exhaustive(self) -> Graph:
+        """A path goes on to discard the unused pieces in a fixed order, so a tiling has every label."""
+        return self._closed(self._unused, self._orders) if self.leaves_pieces else self.plain
+
+    def _closed(self, unused: NDArray[np.int64], orders: list[int]) -> Graph:
+        ends, widest = self._explored.states, min(int(unused.max(initial=0)), sum(orders)) + 1
+
+        def state(decided: int, area_to_discard: int) -> int:
+            return ends + len(unused) + (decided + 1) * widest - 1 - area_to_discard
+
+        tail = [
+            (ends + end, state(0, area), UNLABELLED) for end, area in enumerate(unused) if 0 <= area < widest
+        ]
+        for label, order in enumerate(orders):
+            for area in reversed(range(widest)):
+                tail.append((state(label, area), state(label + 1, area), UNLABELLED))
+                if area >= order:
+                    tail.append(
+                        (state(label, area), state(label + 1, area - order), self._first_discard + label)
+                    )
+        source, target, labels = np.array(tail, np.int32).reshape(-1, 3).T
+        first = np.searchsorted(source, np.arange(ends, state(len(orders), 0) + 2)).astype(np.int32)
+        return minimised(
+            self._explored, Graph(first, target.copy(), labels.astype(self._explored.label.dtype))
+        )
 
 
-def graph_of(cover: ExactCover, most_seconds: float, deadline: Deadline, with_tail: bool = True) -> Graph:
-    """Labels number the single kinds in order. Raises NotApplicable once `most_seconds` look too few."""
-    tables = boards.tables_of(cover, forget_singles=True)
-    label = np.where(cover.copies == 1, (cover.copies == 1).cumsum() - 1, FREE).astype(np.int32)[cover.kind]
-    waiting: dict[int, list[_Arrivals]] = defaultdict(list)
-    waiting[0].append(_Arrivals(boards.root(cover, tables)[:, :PARENT], np.empty(1, np.int32), np.arange(1)))
-    levels: list[_Edges] = []
-    states = edges = waiting_edges = 0
-    for at in range(cover.cells):
-        bare, arrived = _numbered(waiting.pop(at, []), states)
-        waiting_edges, earlier_edges = waiting_edges - arrived, edges
-        for start in range(0, len(bare), NODES_AT_ONCE):
-            deadline.check()
-            nodes = boards.restored(tables, bare[start : start + NODES_AT_ONCE])
-            children, _ = boards.children_of(tables, nodes)
-            source = states + start + children[:, PARENT].astype(np.int32)
-            levels.append(_Edges(source, np.empty_like(source), label[children[:, OPTION]]))
-            edges, waiting_edges = edges + len(source), waiting_edges + len(source)
-            _check_size(edges, edges - earlier_edges, cover.cells - at, waiting_edges, most_seconds)
-            _send_on(children, levels[-1].target, at, waiting)
-        states += len(bare)
-    full, _ = _numbered(waiting.pop(cover.cells, []), states)
-    stocks = full[:, STOCK].tolist()
-    tail, states = _tail(cover, stocks, states) if with_tail else _ends(len(stocks), states)
-    source, target, labels = (np.concatenate(column) for column in zip(*levels, tail, strict=True))
-    first = np.append(0, np.bincount(source, minlength=states).cumsum()).astype(np.int32)
-    return trimmed(Graph(first, target, labels), np.ones(len(cover.copies) + 1, np.bool_))
+def _labelled(cover: ExactCover) -> Flags:
+    """A small piece that is alone in its order would fill any gap if it could recur, so it is counted."""
+    alone = (np.bincount(cover.orders)[cover.orders] == 1) & (cover.orders < cover.orders.max())
+    labelled: Flags = (cover.copies == 1) & ~alone & (np.arange(len(alone)) != cover.breaker)
+    return labelled
 
 
-def building_seconds(to_beat: float) -> float:
-    """What may go on a graph that may not be used. Raises NotApplicable if that is too little."""
-    if BUILDING_SHARE * to_beat <= MIN_BUILDING_SECONDS:
+_built: WeakKeyDictionary[CountingProblem, FrontierGraph | str] = WeakKeyDictionary()
+
+
+def shared_graph(problem: CountingProblem, to_beat: float) -> FrontierGraph:
+    """The problem's graph, built once for all methods. Raises NotApplicable if it would not pay."""
+    if problem not in _built:
+        try:
+            limit = edges_worth_building(to_beat)
+            cover = with_symmetry_broken(problem, cell_order_for(problem, to_beat))
+            _built[problem] = FrontierGraph(cover, limit, problem.deadline)
+        except NotApplicable as refusal:
+            _built[problem] = str(refusal)
+    if isinstance(graph := _built[problem], str):
+        raise NotApplicable(graph)
+    return graph
+
+
+def edges_worth_building(to_beat: float) -> int:
+    """Raises NotApplicable if no graph is."""
+    if BUILDING_SHARE * to_beat < MIN_BUILDING_SECONDS:
         raise NotApplicable("A graph would take longer to build than it could save.")
-    return BUILDING_SHARE * to_beat
+    if HOPELESS_SECONDS < to_beat < math.inf:
+        return MAX_EDGES_IF_HOPELESS
+    return int(min(MAX_EDGES, BUILDING_SHARE * to_beat / SECONDS_PER_EDGE))
 
 
-def trimmed(graph: Graph, allowed: Flags) -> Graph:
+def cell_order_for(problem: CountingProblem, to_beat: float) -> Ints:
+    return following_order(problem.cover.adjacent, problem.cell_orders[0], ORDERING_SHARE * to_beat)
+
+
+def with_symmetry_broken(problem: CountingProblem, order: Ints) -> ExactCover:
+    """Only by a piece that no symmetry leaves in place, so that all paths weigh the same."""
+    cover = problem.cover.reordered(order)
+    for breaker in symmetry_breakers(cover, problem.group):
+        broken = break_symmetry(cover, problem.group, breaker)
+        if (broken.weight[broken.kind == breaker] == len(problem.group)).all():
+            return broken
+    return cover
+
+
+def minimised(head: Graph, tail: Graph) -> Graph:
+    """The head's states and then the tail's, less dead ends, with equivalent states merged."""
+    states, edges = head.states + tail.states, len(head.target) + len(tail.target)
+    # Filled from the back, and numbered from the last state until their number is known.
+    first, target, label = (
+        np.empty(states + 2, np.int32),
+        np.empty(edges, np.int32),
+        np.empty(edges, head.label.dtype),
+    )
+    number, buckets = np.empty(states, np.int32), np.zeros(2 << states.bit_length(), np.int32)
+    number[-1], first[:2] = 0, 0
+    count = _merge_equivalent(
+        tail.first[:-1], *tail[1:], head.states, number, buckets, first, target, label, 1
+    )
+    count = _merge_equivalent(*head, 0, number, buckets, first, target, label, count)
+    if number[0] == NONE:
+        return Graph(np.zeros(3, np.int32), target[:0].copy(), label[:0].copy())
+    count = int(number[0]) + 1
+    edges = first[count]
+    return Graph(edges - first[count::-1], count - 1 - target[:edges][::-1], label[:edges][::-1].copy())
+
+
+def trimmed(graph: Graph, allowed: Flags) -> Trimmed:
     """The graph with only the edges on some whole path of allowed labels."""
-    first, target, label = (np.empty(len(column) + 1, np.int32) for column in graph[:3])
-    paths, number = np.empty(len(graph.first) - 1), np.zeros(len(graph.first) - 1, np.int32)
-    states, edges, longest = _trim(*graph[:3], allowed, paths, number, first, target, label)
-    return Graph(first[: states + 1], target[:edges], label[:edges], float(paths[0]), longest)
-
-
-def _check_size(edges: int, newest: int, cells_left: int, waiting: int, most_seconds: float) -> None:
-    """Until the last cells, frontiers are seldom much fewer further on, so it is safe to give up early."""
-    too_slow = (edges + newest * cells_left / 4) * SECONDS_PER_BUILT_EDGE > most_seconds
-    too_large = edges + newest * max(0, cells_left - CLOSING_CELLS) / 4 > MAX_EDGES
-    if too_slow or too_large or waiting > MAX_WAITING_EDGES:
-        raise NotApplicable(
-            "The region is too wide for its frontier graph to fit in memory. Use another method."
-        )
-
-
-def _send_on(children: U64s, target: Ints, at: int, waiting: dict[int, list[_Arrivals]]) -> None:
-    """Put each child with those that wait at its first empty cell."""
-    steps = (children[:, AT] - np.uint64(at)).astype(np.uint8)
-    order, end = np.argsort(steps, kind="stable"), 0
-    bare = children[:, :PARENT].copy()
-    for step, count in enumerate(np.bincount(steps).tolist()):
-        if count:
-            which, end = order[end : end + count], end + count
-            waiting[at + step].append(_Arrivals(bare.take(which, axis=0), target, which))
-
-
-def _numbered(arrivals: list[_Arrivals], first_state: int) -> tuple[U64s, int]:
-    """The different nodes, and how many arrived. Their edges are told the states' numbers."""
-    nodes = np.concatenate([np.empty((0, PARENT), np.uint64), *(each.bare for each in arrivals)])
-    number = np.empty(len(nodes), np.int32)
-    count = _merge_equal(nodes, np.full(2 << len(nodes).bit_length(), -1, np.int32), number)
-    number += first_state
-    end = 0
-    for _, target, which in arrivals:
-        target[which] = number[end : end + len(which)]
-        end += len(which)
-    return nodes[:count], len(nodes)
-
-
-def _ends(count: int, first_state: int) -> tuple[_Edges, int]:
-    """As `_tail`, but each state in which the region is full leads straight to the end."""
-    source = np.arange(first_state, first_state + count, dtype=np.int32)
-    end = first_state + count
-    return _Edges(source, np.full_like(source, end), np.full_like(source, FREE)), end + 1
-
-
-def _tail(cover: ExactCover, stocks: list[int], first_state: int) -> tuple[_Edges, int]:
-    """The edges from the states in which the region is full, and how many states there are in all."""
-    shifts = boards.stock_of(cover).shift
-    orders, copies = cover.orders.tolist(), cover.copies.tolist()
-    singles = [order for order, count in zip(orders, copies, strict=True) if count == 1]
-    surplus = int(cover.orders @ cover.copies) - cover.area
-    widest = min(max(0, surplus), sum(singles)) + 1
-
-    def state(decided: int, area_to_throw_away: int) -> int:
-        return first_state + len(stocks) + (decided + 1) * widest - 1 - area_to_throw_away
-
-    edges = []
-    for index, stock in enumerate(stocks):
-        area = surplus - sum(
-            order * (stock >> shifts[kind] & (1 << count.bit_length()) - 1)
-            for kind, (order, count) in enumerate(zip(orders, copies, strict=True))
-            if count > 1
-        )
-        if 0 <= area < widest:
-            edges.append((first_state + index, state(0, area), FREE))
-    for label, order in enumerate(singles):
-        for area in reversed(range(widest)):
-            edges.append((state(label, area), state(label + 1, area), FREE))
-            if area >= order:
-                edges.append((state(label, area), state(label + 1, area - order), label))
-    return _Edges(*np.array(edges, np.int32).reshape(-1, 3).T), state(len(singles), 0) + 1
+    first, target, label = (np.empty(len(column) + 1, column.dtype) for column in graph)
+    paths, number = np.empty(graph.states), np.zeros(graph.states, np.int32)
+    states, edges, longest = _trim(*graph, allowed, paths, number, first, target, label)
+    return Trimmed(Graph(first[: states + 1], target[:edges], label[:edges]), paths[:states], longest)
 
 
 @kernel
-def _merge_equal(nodes: U64s, buckets: Ints, number: Ints) -> int:
-    """Move the first of each set of equal nodes to the front, and say where each node's is."""
-    count, mask = 0, np.uint64(len(buckets) - 1)
-    mix = np.uint64(0x9E3779B97F4A7C15)
-    for node in range(len(nodes)):
-        window, stock, blocked = nodes[node, WINDOW], nodes[node, STOCK], nodes[node, BLOCKED]
-        bucket = ((blocked * mix + stock) * mix + window) * mix
-        bucket = (bucket ^ bucket >> np.uint64(32)) * mix >> np.uint64(32) & mask
-        while True:
-            other = buckets[bucket]
-            if other < 0:
-                buckets[bucket] = number[node] = count
-                for column in range(nodes.shape[1]):
-                    nodes[count, column] = nodes[node, column]
-                count += 1
-                break
-            if (
-                nodes[other, WINDOW] == window
-                and nodes[other, STOCK] == stock
-                and nodes[other, BLOCKED] == blocked
-            ):
-                number[node] = other
+def _merge_equivalent(
+    first: Ints,
+    target: Ints,
+    label: Labels,
+    offset: int,
+    number: Ints,
+    buckets: Ints,
+    new_first: Ints,
+    new_target: Ints,
+    new_label: Labels,
+    count: int,
+) -> int:
+    """Number the states from the last, as when a decision diagram is reduced. Dead ends get NONE."""
+    mask = np.uint64(len(buckets) - 1)
+    for state in range(len(first) - 2, -1, -1):
+        start = stop = np.int64(new_first[count])
+        key = np.uint64(0)
+        for edge in range(first[state], first[state + 1]):
+            onward, place = number[target[edge]], stop
+            if onward != NONE:
+                while place > start and (new_target[place - 1], new_label[place - 1]) > (onward, label[edge]):
+                    new_target[place], new_label[place] = new_target[place - 1], new_label[place - 1]
+                    place -= 1
+                new_target[place], new_label[place] = onward, label[edge]
+                mixed = np.uint64((np.int64(onward) << 24) + label[edge] + 2) * MIX
+                key, stop = key + (mixed ^ mixed >> np.uint64(32)) * MIX, stop + 1
+        if start == stop:
+            number[offset + state] = NONE
+            continue
+        bucket = key >> np.uint64(32) & mask
+        while buckets[bucket]:
+            other = new_first[buckets[bucket]] - start
+            same = new_first[buckets[bucket] + 1] - other == stop
+            for edge in range(start, stop if same else start):
+                same &= (new_target[edge] == new_target[edge + other]) & (
+                    new_label[edge] == new_label[edge + other]
+                )
+            if same:
                 break
             bucket = bucket + np.uint64(1) & mask
+        else:
+            buckets[bucket], new_first[count + 1] = count, stop
+            count += 1
+        number[offset + state] = buckets[bucket]
     return count
 
 
@@ -205,13 +245,13 @@ def _merge_equal(nodes: U64s, buckets: Ints, number: Ints) -> int:
 def _trim(
     first: Ints,
     target: Ints,
-    label: Ints,
+    label: Labels,
     allowed: Flags,
     paths: NDArray[np.float64],
     number: Ints,
     new_first: Ints,
     new_target: Ints,
-    new_label: Ints,
+    new_label: Labels,
 ) -> tuple[int, int, int]:
     """Count paths backwards to find the live states, then copy forwards those that can be reached."""
     last = len(paths) - 1
@@ -226,7 +266,7 @@ def _trim(
     number[0] = 1
     for state in range(last + 1):
         if number[state]:
-            number[state], new_first[states] = states, edges
+            number[state], new_first[states], paths[states] = states, edges, paths[state]
             states += 1
             for edge in range(np.uint32(first[state]), np.uint32(first[state + 1])):
                 live = allowed[label[edge]] & (paths[np.uint32(target[edge])] > 0)

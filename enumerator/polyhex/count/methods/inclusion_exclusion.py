@@ -14,65 +14,65 @@ to exceed that, so it is exact; the leaves are then added as Python integers.
 import math
 import operator
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Self
 
 import numpy as np
+from numba import int64
 
-from enumerator.deadline import Deadline
 from enumerator.jit import kernel
-from enumerator.polyhex.count.cell_order import distinct_orders
 from enumerator.polyhex.count.methods import simd
-from enumerator.polyhex.count.methods.boards import U64s
-from enumerator.polyhex.count.methods.graph import FREE, Graph, building_seconds, graph_of, trimmed
-from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, Method, NotApplicable
-from enumerator.polyhex.count.methods.simd import LANE_BITS, LANES, add_masked, load, reduced, store
-from enumerator.polyhex.model.exact_cover import ExactCover
+from enumerator.polyhex.count.methods.frontiers import Labels
+from enumerator.polyhex.count.methods.graph import (
+    UNLABELLED,
+    FrontierGraph,
+    Graph,
+    Trimmed,
+    shared_graph,
+    trimmed,
+)
+from enumerator.polyhex.count.methods.method import CountingProblem, Method
+from enumerator.polyhex.count.methods.simd import (
+    LANE_BITS,
+    LANES,
+    add_masked,
+    broadcast,
+    load,
+    reduced,
+    store,
+)
+from enumerator.polyhex.count.methods.stock import U64s
 from enumerator.polyhex.model.placements import Ints
 
 INNER = LANE_BITS + 3
+LOW = np.uint64(0xFFFFFFFF)
 # Most leaves need only the first modulus, which costs nothing: sums wrap round by themselves.
 FIRST_MODULUS, LARGEST_OTHER_MODULUS = 1 << 64, 1 << 63
 # Subsets of outer labels differ in cost, so each share of the work gets at least 2**5 of them.
 SUBSET_BITS_A_SHARE = 5
 # A pass slows down as the counts that it must keep at hand outgrow the cache.
-SECONDS_PER_EDGE, SECONDS_PER_UNCACHED_EDGE, CACHED_STATES = 6e-9, 1.5e-8, 50_000
+SECONDS_PER_EDGE, SECONDS_PER_UNCACHED_EDGE, CACHED_STATES = 2.5e-9, 8e-9, 50_000
 SECONDS_PER_LEAF = 1e-4
 # Far more than rounding can take from a sum of positive floats with at most 2**26 terms.
 ROUNDING = 1.001
-TUNING_WORTH_SECONDS, MAX_TUNING_SECONDS = 10.0, 0.5
 
 
 class InclusionExclusion(Method):
-    name, turn = "frontier", 30
+    name, turn = "frontier", 20
 
-    def __init__(self, cover: ExactCover, deadline: Deadline, most_seconds: float = math.inf) -> None:
-        """Raises NotApplicable if the graph would take too much memory, or over `most_seconds` to build."""
-        cover = cover.without_idle_kinds()
-        self._labels = int((cover.copies == 1).sum())
-        graph = graph_of(cover, most_seconds, deadline)
+    def __init__(self, frontiers: FrontierGraph) -> None:
+        graph, self._labels, self._weight = frontiers.exhaustive, frontiers.labels, frontiers.weight
         # The commonest labels are the outer ones, since dropping them trims the most.
         by_use = np.argsort(np.bincount(graph.label + 1, minlength=self._labels + 1)[1:], kind="stable")
-        label = np.append(np.argsort(by_use), FREE).astype(np.int32)[graph.label]
-        self.graph = graph._replace(first=graph.first.copy(), target=graph.target.copy(), label=label)
+        self.graph = graph._replace(
+            label=np.append(np.argsort(by_use), UNLABELLED).astype(np.int8)[graph.label]
+        )
         self._inner = min(INNER, self._labels)
         self.seconds = self._predicted_seconds()
 
     @classmethod
     def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
-        seconds = building_seconds(to_beat)
-        return cls(problem.cover.reordered(problem.cell_orders[0]), problem.deadline, seconds)
-
-    def tuned(self, problem: CountingProblem, to_beat: float) -> Self:
-        best, cover = self, problem.cover
-        if TUNING_WORTH_SECONDS < self.seconds < HOPELESS_SECONDS:
-            for order in distinct_orders(problem.cell_orders, cover.adjacent)[1:5]:
-                with suppress(NotApplicable):
-                    seconds = min(MAX_TUNING_SECONDS, best.seconds / 200)
-                    other = type(self)(cover.reordered(order), problem.deadline, seconds)
-                    best = other if other.seconds < best.seconds else best
-        return best
+        return cls(shared_graph(problem, to_beat))
 
     def terms(self, part: int, parts: int) -> Iterator[int]:
         bits = min(self._labels - self._inner, (parts - 1).bit_length() + SUBSET_BITS_A_SHARE * (parts > 1))
@@ -80,65 +80,67 @@ class InclusionExclusion(Method):
         open_labels = self._labels - bits
         for subset in subsets[part::parts].tolist():
             dropped = [open_labels + bit for bit in range(bits) if subset >> bit & 1]
-            yield from self._terms(self._without(self.graph, dropped), open_labels, (-1) ** len(dropped))
+            yield from self._terms(
+                self._without(self.graph, dropped), open_labels, self._weight * (-1) ** len(dropped)
+            )
 
     def fingerprint(self, parts: int) -> bytes:
         return f"{self.name} {INNER}".encode() + self.graph.label.tobytes()
 
-    def _terms(self, graph: Graph, open_labels: int, sign: int) -> Iterator[int]:
-        if not graph.paths:
+    def _terms(self, part: Trimmed, open_labels: int, sign: int) -> Iterator[int]:
+        if not part.paths[0]:
             return
         if open_labels == self._inner:
-            yield sign * self._leaf(graph)
-        elif (graph.label == open_labels - 1).any():
-            yield from self._terms(graph, open_labels - 1, sign)
-            yield from self._terms(self._without(graph, [open_labels - 1]), open_labels - 1, -sign)
+            yield sign * self._leaf(part)
+        elif (part.graph.label == open_labels - 1).any():
+            yield from self._terms(part, open_labels - 1, sign)
+            yield from self._terms(self._without(part.graph, [open_labels - 1]), open_labels - 1, -sign)
 
-    def _without(self, graph: Graph, dropped: list[int]) -> Graph:
+    def _without(self, graph: Graph, dropped: list[int]) -> Trimmed:
         allowed = np.ones(self._labels + 1, np.bool_)
         allowed[dropped] = False
-        return trimmed(graph, allowed) if dropped else graph
+        return trimmed(graph, allowed)
 
-    def _leaf(self, graph: Graph) -> int:
+    def _leaf(self, leaf: Trimmed) -> int:
         """How many paths have all the inner labels."""
         masks, signs = _subsets(self._inner, self._labels)
         # A state's count is needed only until the earliest state that leads to it has been done.
-        values, constants = simd.rows(1 << graph.longest_edge.bit_length()), simd.rows(2)
-        constants[0] = 0
+        ring = 1 << leaf.longest_edge.bit_length()
+        rings = simd.rows(2 * ring).reshape(2, ring, LANES)
+        wide = int(np.flatnonzero(leaf.paths >= 1 << 32).max(initial=-1)) + 1
+        counts = np.empty((len(masks), 2, LANES), np.uint64)
         answer, product = 0, 1
-        for modulus in _moduli(_path_bound(graph)):
-            constants[1] = modulus % (1 << 64)
-            counts: list[int] = []
-            for mask in masks:
-                _count_paths(*graph[:3], mask, constants, values)
-                counts += values[0].tolist()
-            residue = sum(map(operator.mul, signs, counts))
+        for modulus in _moduli(_path_bound(leaf)):
+            _count_subsets(
+                *leaf.graph, wide, leaf.longest_edge, masks, np.uint64(modulus % (1 << 64)), rings, counts
+            )
+            residue = sum(map(operator.mul, signs, counts.ravel().tolist()))
             answer += product * ((residue - answer) * pow(product, -1, modulus) % modulus)
             product *= modulus
         return answer
 
     def _predicted_seconds(self) -> float:
         """From one leaf for each number of outer labels dropped."""
-        if not self.graph.paths:
-            return 0.0
         outer, graph = self._labels - self._inner, self.graph
         passes = 1 << max(0, self._inner - LANE_BITS)
         # From the middle outwards, so that the first few are typical.
         labels = sorted(range(self._inner, self._labels), key=lambda label: label * 0.618 % 1)
         seconds = 0.0
         for dropped in range(outer + 1):
-            graph = self._without(graph, labels[dropped - 1 : dropped] if dropped else [])
-            moduli = math.ceil(math.log2(min(graph.paths, 1e300) + 2) / 63)
-            pace = SECONDS_PER_EDGE if graph.longest_edge < CACHED_STATES else SECONDS_PER_UNCACHED_EDGE
+            graph, paths, longest_edge = self._without(
+                graph, labels[dropped - 1 : dropped] if dropped else []
+            )
+            moduli = math.ceil(math.log2(min(paths[0], 1e300) + 2) / 63)
+            pace = SECONDS_PER_EDGE if longest_edge < CACHED_STATES else SECONDS_PER_UNCACHED_EDGE
             leaf = SECONDS_PER_LEAF + len(graph.target) * (passes * moduli + 2) * pace
             seconds += math.comb(outer, dropped) * leaf
         return seconds
 
 
-def _path_bound(graph: Graph) -> int:
-    if math.isfinite(graph.paths * ROUNDING):
-        return math.ceil(graph.paths * ROUNDING)
-    first, target = graph.first.tolist(), graph.target.tolist()
+def _path_bound(leaf: Trimmed) -> int:
+    if math.isfinite(bound := float(leaf.paths[0]) * ROUNDING):
+        return math.ceil(bound)
+    first, target = leaf.graph.first.tolist(), leaf.graph.target.tolist()
     paths = [1] * (len(first) - 1)
     for state in reversed(range(len(paths) - 1)):
         paths[state] = sum(paths[onward] for onward in target[first[state] : first[state + 1]])
@@ -157,27 +159,61 @@ def _moduli(bound: int) -> Iterator[int]:
 
 
 @cache
-def _subsets(inner: int, labels: int) -> tuple[list[U64s], list[int]]:
-    """For each pass, [label + 1, lane]: all ones if that lane's subset allows it; and each subset's sign."""
-    dropped = np.arange(max(LANES, 1 << inner)).reshape(-1, LANES)
-    masks = [simd.rows(labels + 1) for _ in dropped]
-    for mask, subsets in zip(masks, dropped, strict=True):
-        mask[:] = ~np.uint64(0)
-        mask[1 : inner + 1][subsets >> np.arange(inner)[:, None] & 1 == 1] = 0
+def _subsets(inner: int, labels: int) -> tuple[U64s, list[int]]:
+    """Masks of the labels allowed, as [pass, packed or low or high, label + 1, lane]; and signs."""
+    dropped = np.arange(max(2 * LANES, 1 << inner)).reshape(-1, 2, 1, LANES)
+    masks = simd.rows(len(dropped) * 3 * (labels + 1)).reshape(-1, 3, labels + 1, LANES)
+    masks[:] = ~np.uint64(0)
+    masks[:, 1:, 1 : inner + 1][dropped >> np.arange(inner)[:, None] & 1 == 1] = 0
+    masks[:, 0] = masks[:, 1] & LOW | masks[:, 2] & ~LOW
     return masks, [(-1) ** subset.bit_count() for subset in range(1 << inner)]
 
 
 @kernel
-def _count_paths(first: Ints, target: Ints, label: Ints, masks: U64s, constants: U64s, values: U64s) -> None:
-    """Leave each lane's paths in `values[0]`. `values` is a ring; `constants` are 0 and the modulus."""
-    last, ring = len(first) - 2, len(values) - 1
-    zero, modulus, wraps = load(constants, 0), load(constants, 1), constants[1, 0] == 0
-    for lane in range(LANES):
-        values[last & ring, lane] = 1
-    for state in range(last - 1, -1, -1):
-        total = zero
+def _count_subsets(
+    first: Ints,
+    target: Ints,
+    label: Labels,
+    wide: int,
+    longest_edge: int,
+    masks: U64s,
+    modulus: np.uint64,
+    rings: U64s,
+    counts: U64s,
+) -> None:
+    """Count each subset's paths. From state `wide` on, counts fit in 32 bits, so a lane carries two."""
+    last, packed, values = len(first) - 2, rings[0], rings[1]
+    ring = len(values) - 1
+    for each in range(len(masks)):
+        for lane in range(LANES):
+            packed[last & ring, lane] = 1 << 32 | 1
+        _count_paths(first, target, label, wide, last, masks[each, 0], np.uint64(0), packed)
+        for half in range(2):
+            for state in range(wide, min(last, wide + longest_edge) + 1 if wide else 1):
+                for lane in range(LANES):
+                    values[state & ring, lane] = packed[state & ring, lane] >> np.uint64(32 * half) & LOW
+            _count_paths(first, target, label, int64(0), wide, masks[each, 1 + half], modulus, values)
+            for lane in range(LANES):
+                counts[each, half, lane] = values[0, lane]
+
+
+@kernel
+def _count_paths(
+    first: Ints,
+    target: Ints,
+    label: Labels,
+    start: int,
+    stop: int,
+    masks: U64s,
+    modulus: np.uint64,
+    values: U64s,
+) -> None:
+    """Fill in the ring of `values` for these states, from the last. A modulus of 0 stands for 2**64."""
+    ring = len(values) - 1
+    for state in range(stop - 1, start - 1, -1):
+        total = broadcast(0)
         for edge in range(np.uint32(first[state]), np.uint32(first[state + 1])):
             total = add_masked(total, load(values, target[edge] & ring), load(masks, label[edge] + 1))
-            if not wraps:
-                total = reduced(total, modulus)
+            if modulus:
+                total = reduced(total, broadcast(modulus))
         store(values, state & ring, total)

@@ -1,202 +1,162 @@
 """Counts tilings without listing them, by meeting in the middle of the frontier graph.
 
-Inclusion and exclusion doubles with each piece on offer. This grows only with the pieces that a tiling
-uses, so it suits a small region and a large set.
-
-middle      a state at which paths first reach the second part of the graph. Every path has just one.
-beginning   the labels, as bits, of a path from the first state to a middle, if no label comes twice
-ending      the same, from a middle to the last state
-
-A tiling is a beginning and an ending that share their middle and no label.
+At each middle, a way to arrive and a way to leave make a tiling if their sets of pieces fit together. If all
+the pieces are used, or the rest are discarded on the way, each set looks up its complement. If most are left
+out, it is quicker to count the pairs that are disjoint. No term is negative, so a sample of the middles
+estimates the count.
 """
 
-import math
+import itertools
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.random import default_rng
 
 from enumerator.deadline import Deadline
-from enumerator.jit import kernel, lowest_bit
-from enumerator.polyhex.count.methods import simd
-from enumerator.polyhex.count.methods.boards import ONE, U64s
-from enumerator.polyhex.count.methods.graph import FREE, Graph, building_seconds, graph_of
-from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, Method, NotApplicable
-from enumerator.polyhex.count.methods.simd import LANES, bits_in, load, union
-from enumerator.polyhex.model.exact_cover import ExactCover
-from enumerator.polyhex.model.placements import Ints
+from enumerator.polyhex.count.methods.graph import FrontierGraph, shared_graph
+from enumerator.polyhex.count.methods.halves import (
+    SCANNED,
+    SETS,
+    VISITS,
+    Floats,
+    forecast,
+    halves_of,
+    most_read,
+)
+from enumerator.polyhex.count.methods.method import CountingProblem, Draw, Method, NotApplicable
+from enumerator.polyhex.count.methods.set_lists import (
+    DIRECT,
+    HASHED,
+    MAX_DIRECT_LABELS,
+    SLICED,
+    Layout,
+    SetLists,
+)
+from enumerator.polyhex.model.placements import Flags, Ints
 
-Floats = NDArray[np.float64]
-
-MAX_LABELS = 64
-# One pass tests a path against this many others.
-BLOCK = 64 * LANES
-BATCH = 128 * BLOCK
-STEPS_PER_BATCH = 20_000_000
-CUTS_TRIED = 24
-WORTH_SECONDS = 1.0
-SECONDS_PER_MIDDLE, SECONDS_PER_PATH, SECONDS_PER_PASS = 1e-5, 1.5e-8, 8e-9
-
-
-class _Split(NamedTuple):
-    seconds: float
-    cut: int  # the first state of the second part
-    middles: Ints  # the costliest first, so that dealing them out makes even shares
+MAX_POOL_BYTES = 400_000_000
+# The pool holds this share of the sets that the middles will need, since storing one is dearer than using it.
+POOL_SHARE, MIN_POOL = 0.15, 100_000
+SECONDS_PER_MIDDLE, SECONDS_PER_VISIT, SECONDS_PER_SCANNED_BYTE = 3e-7, 3e-8, 4e-11
+SECONDS_PER_STORED_SET, SECONDS_PER_PRICED_EDGE = 1.8e-8, 2e-7
+# By the kind of table.
+SECONDS_PER_HELD_SET = {DIRECT: 4e-9, HASHED: 1.5e-8, SLICED: 8e-9}
+SECONDS_PER_STREAMED_SET = {DIRECT: 2.5e-9, HASHED: 8e-9, SLICED: 5e-9}
+# Samples make do with a share of the pool, which slows each middle.
+SAMPLING_POOL_SHARE, SAMPLING_SLOWDOWN = 0.2, 2.0
+MAX_MIDDLES_PER_DRAW, MAX_DRAW_OVERRUN = 2000, 10
 
 
 class MeetInTheMiddle(Method):
-    name, turn = "meet", 20
+    name, turn = "meet", 30
 
-    def __init__(self, cover: ExactCover, deadline: Deadline, most_seconds: float = math.inf) -> None:
-        """Raises NotApplicable if the graph would take too much memory, or over `most_seconds` to build."""
-        cover = cover.without_idle_kinds()
-        if (cover.copies == 1).sum() > MAX_LABELS:
-            raise NotApplicable(f"The meet method takes at most {MAX_LABELS} different pieces. Use another.")
-        self._depth = cover.depth + 2
-        self._onward = graph_of(cover, most_seconds, deadline, with_tail=False)
-        if self._onward.paths:
-            self.seconds, self._cut, self._middles = _best_split(self._onward)
-            self._backward = _reversed(self._onward, self._cut)
-        else:
-            self.seconds, self._cut, self._middles = 0.0, 0, np.empty(0, np.int32)
+    def __init__(self, frontiers: FrontierGraph, discarding: bool = True) -> None:
+        """With `discarding`, sets look up their complements."""
+        table = SLICED if not discarding else DIRECT if frontiers.labels <= MAX_DIRECT_LABELS else HASHED
+        self._layout, self._weight = Layout(table, frontiers.labels), frontiers.weight
+        halves = halves_of(frontiers.exhaustive if discarding else frontiers.plain)
+        self._graph, middles = halves
+        entry_bytes = self._layout.dtype.itemsize
+
+        nodes = most_read(halves)
+        sets = self._forecast(nodes)[:, SETS].copy()
+        self._pool = int(min(MAX_POOL_BYTES / entry_bytes, MIN_POOL + POOL_SHARE * sets[middles].sum()))
+        needed = sets[nodes].cumsum()
+        # The forecast may be too high, so more nodes stand ready than should fit.
+        self._nodes = nodes[needed < 3 * self._pool]
+        self._node_sizes = _rounded(sets[self._nodes])
+
+        sides = self._forecast(nodes[needed < self._pool])[middles]
+        # A table should be small; but a set is tested against a whole sliced table, which should be full.
+        swap = (sides[:, 0, SETS] > sides[:, 1, SETS]) != (table == SLICED)
+        self._middles = np.where(swap[:, None], middles[:, ::-1], middles)
+        held, streamed = np.where(swap[:, None, None], sides[:, ::-1], sides).transpose(1, 2, 0)
+        self._sizes, self._pairs = _rounded(held[SETS]), held[SETS] * streamed[SETS]
+        passes = 1 if table == DIRECT else np.ceil(held[SETS] / self._layout.room)
+        self._costs = (
+            SECONDS_PER_MIDDLE
+            + self._seconds(held, SECONDS_PER_HELD_SET[table])
+            + self._seconds(streamed, SECONDS_PER_STREAMED_SET[table]) * passes
+        )
+        self._storing = SECONDS_PER_STORED_SET * min(self._pool, float(needed.max(initial=0)))
+        self.seconds = self._storing + float(self._costs.cumsum().max(initial=0))
+        arrays = *self._graph, self._graph.first, self._graph.first, self._nodes, self._node_sizes
+        self.memory_bytes = (
+            self._pool * entry_bytes + self._layout.table_bytes + sum(each.nbytes for each in arrays)
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Each worker stores its own lists, which is quicker than sending them."""
+        return {name: value for name, value in vars(self).items() if name != "_lists"}
 
     @classmethod
     def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
-        if math.isfinite(to_beat) and (
-            problem.cover.use_all or not WORTH_SECONDS < to_beat < HOPELESS_SECONDS
-        ):
-            raise NotApplicable("Meeting in the middle would gain nothing.")
-        seconds = building_seconds(to_beat)
-        return cls(problem.cover.reordered(problem.cell_orders[0]), problem.deadline, seconds)
+        frontiers = shared_graph(problem, to_beat)
+        if len(frontiers.exhaustive.target) * SECONDS_PER_PRICED_EDGE > to_beat:
+            raise NotApplicable("Pricing a meeting would take longer than the count.")
+        return cls.cheapest(frontiers)
+
+    @classmethod
+    def cheapest(cls, frontiers: FrontierGraph) -> Self:
+        ways = (True, False) if frontiers.leaves_pieces else (True,)
+        return min((cls(frontiers, discarding) for discarding in ways), key=lambda method: method.seconds)
 
     def terms(self, part: int, parts: int) -> Iterator[int]:
-        last, table = len(self._onward.first) - 2, simd.rows(MAX_LABELS + 1)
-        for middle in self._middles[part::parts].tolist():
-            for beginnings in _paths(self._backward, middle, 0, self._depth):
-                for endings in _paths(self._onward, middle, last, self._depth):
-                    fewer, more = sorted((beginnings, endings), key=len)
-                    yield _disjoint_pairs(fewer, more, table)
+        # A part is a run of middles, since neighbours read the same lists.
+        ends = self._costs.cumsum()
+        start, stop = np.searchsorted(
+            ends, ends.max(initial=0) * (np.array([part, part + 1]) / parts), "right"
+        )
+        if start < stop:
+            yield from (0 for _ in self._lists.store())
+            for pairs in self._lists.pairs(self._middles[start:stop], self._sizes[start:stop]):
+                yield pairs * self._weight
 
     def fingerprint(self, parts: int) -> bytes:
-        return f"{self.name} {self._cut}".encode() + self._middles.tobytes() + self._onward.label.tobytes()
+        return self.name.encode() + self._graph.label.tobytes() + self._costs.tobytes()
+
+    def draws(self, seconds: float, deadline: Deadline) -> Iterator[Draw]:
+        """Importance sampling of middles. A middle's tilings go roughly with its pairs of sets."""
+        if not len(self._middles):
+            return
+        promise = self._pairs / np.sqrt(self._costs)
+        chances = 0.9 * promise / promise.sum() + 0.1 * self._costs / self._costs.sum()
+        each = SAMPLING_SLOWDOWN * float((chances * self._costs).sum())
+        if each > MAX_DRAW_OVERRUN * seconds:
+            return
+        size = int(np.clip(seconds / each, 1, MAX_MIDDLES_PER_DRAW))
+        lists = self._new_lists(int(max(MIN_POOL, SAMPLING_POOL_SHARE * self._pool)))
+        for _ in lists.store():
+            deadline.check()
+        for seed in itertools.count():
+            total = 0.0
+            for middle in default_rng(seed).choice(len(chances), size, p=chances):
+                for pairs in lists.pairs(
+                    self._middles[middle : middle + 1], self._sizes[middle : middle + 1]
+                ):
+                    deadline.check()
+                    total += pairs / chances[middle]
+            yield Draw(float(total) * self._weight / size, self.seconds, size * each)
+
+    @cached_property
+    def _lists(self) -> SetLists:
+        return self._new_lists(self._pool)
+
+    def _new_lists(self, pool: int) -> SetLists:
+        return SetLists(self._graph, self._layout, self._nodes, self._node_sizes, pool)
+
+    def _forecast(self, stored_nodes: Ints) -> Floats:
+        stored: Flags = np.zeros(self._graph.states, np.bool_)
+        stored[stored_nodes] = True
+        return forecast(self._graph, stored, self._layout.merged)
+
+    def _seconds(self, side: Floats, per_set: float) -> Floats:
+        scanning = SECONDS_PER_SCANNED_BYTE * self._layout.dtype.itemsize
+        seconds: Floats = side[SETS] * per_set + side[VISITS] * SECONDS_PER_VISIT + side[SCANNED] * scanning
+        return seconds
 
 
-def _sources(graph: Graph) -> Ints:
-    return np.repeat(np.arange(len(graph.first) - 1, dtype=np.int32), np.diff(graph.first))
-
-
-def _reversed(graph: Graph, cut: int) -> Graph:
-    """The edges that leave the states before the cut, turned round."""
-    edges = graph.first[cut]
-    order = np.argsort(graph.target[:edges], kind="stable")
-    arrivals = np.bincount(graph.target[:edges], minlength=len(graph.first) - 1)
-    return Graph(np.append(0, arrivals.cumsum()).astype(np.int32), _sources(graph)[order], graph.label[order])
-
-
-def _best_split(graph: Graph) -> _Split:
-    uses = np.bincount(graph.label[graph.label != FREE])
-    # The chance that two edges have the same label.
-    clash = float((uses @ uses) / max(1, uses.sum()) ** 2)
-    states, sources = len(graph.first) - 1, _sources(graph)
-    onward = sources, graph.target, graph.label, 0, states
-    backward = graph.target[::-1], sources[::-1], graph.label[::-1], states - 1, states
-    # A walk may go far before a label comes twice, so it is priced by all paths, and pairs by the rest.
-    before, after = (
-        np.array([_expected_paths(*edges, chance) for chance in (0.0, clash)]) for edges in (onward, backward)
-    )
-    # Most states lie where the region is widest, so cuts go by the logarithm of the paths that reach them.
-    reached = np.log1p(before[0].cumsum())
-    cuts = np.searchsorted(reached, np.linspace(0, reached[-1], CUTS_TRIED)).clip(1, states - 1)
-    splits = []
-    for cut in np.unique(cuts).tolist():
-        crossing = np.flatnonzero(graph.target[: graph.first[cut]] >= cut)
-        middles, which = np.unique(graph.target[crossing], return_inverse=True)
-        arriving = [np.bincount(which, paths[sources[crossing]]) for paths in before]
-        fewer, more = np.sort([arriving[1], after[1, middles]], axis=0)
-        walked, passes = arriving[0] + after[0, middles], fewer * np.ceil(more / BLOCK)
-        costs = (
-            SECONDS_PER_MIDDLE
-            + SECONDS_PER_PATH * walked * np.ceil(fewer / BATCH)
-            + SECONDS_PER_PASS * passes
-        )
-        splits.append(_Split(float(costs.sum()), cut, middles[np.argsort(-costs, kind="stable")]))
-    return min(splits, key=lambda split: split.seconds)
-
-
-def _paths(graph: Graph, start: int, end: int, most_edges: int) -> Iterator[U64s]:
-    """Batches of the labels of the paths that have no label twice. Each overwrites the last."""
-    if start == end:
-        yield np.zeros(1, np.uint64)
-        return
-    stack, depth, found = np.empty((most_edges, 3), np.uint64), 0, np.empty(BATCH, np.uint64)
-    stack[0] = graph.first[start], graph.first[start + 1], 0
-    while depth >= 0:
-        depth, count = _list_paths(*graph[:3], end, stack, depth, found)
-        yield found[:count]
-
-
-@kernel
-def _expected_paths(source: Ints, target: Ints, label: Ints, start: int, states: int, clash: float) -> Floats:
-    """About how many paths with no label twice lead from `start` to each state. Edges come in order."""
-    paths, labels = np.zeros(states), np.zeros(states)
-    paths[start] = 1
-    for edge in range(len(source)):
-        if paths[source[edge]] > 0:
-            held, adds = labels[source[edge]] / paths[source[edge]], label[edge] != FREE
-            through = min(1e100, paths[source[edge]]) * max(0.5, 1 - clash * held * adds)
-            paths[target[edge]] += through
-            labels[target[edge]] += through * (held + adds)
-    return paths
-
-
-@kernel
-def _list_paths(
-    first: Ints, target: Ints, label: Ints, end: int, stack: U64s, depth: int, found: U64s
-) -> tuple[int, int]:
-    """Walk on for a while. Returns the depth to resume at (-1 at the end) and the paths found."""
-    edge, stop, held = stack[depth, 0], stack[depth, 1], stack[depth, 2]
-    count = 0
-    for _ in range(STEPS_PER_BATCH):
-        if count == len(found):
-            break
-        if edge == stop:
-            depth -= 1
-            if depth < 0:
-                return depth, count
-            edge, stop, held = stack[depth, 0], stack[depth, 1], stack[depth, 2]
-            continue
-        state, bit = np.uint32(target[edge]), np.uint64(label[edge] != FREE) << np.uint64(label[edge] & 63)
-        edge += ONE
-        if held & bit:
-            continue
-        if state == end:
-            found[count] = held | bit
-            count += 1
-        else:
-            stack[depth, 0], stack[depth, 1], stack[depth, 2] = edge, stop, held
-            edge, stop, held = np.uint64(first[state]), np.uint64(first[state + 1]), held | bit
-            depth += 1
-    stack[depth, 0], stack[depth, 1], stack[depth, 2] = edge, stop, held
-    return depth, count
-
-
-@kernel
-def _disjoint_pairs(fewer: U64s, more: U64s, table: U64s) -> int:
-    """A row of `table` has a bit for each path of a block that has that label. The last row stays empty."""
-    pairs = 0
-    for start in range(0, len(more), BLOCK):
-        size = min(BLOCK, len(more) - start)
-        table[:] = 0
-        for index in range(size):
-            labels = more[start + index]
-            while labels:
-                table[lowest_bit(labels), index >> 6] |= ONE << np.uint64(index & 63)
-                labels &= labels - ONE
-        for labels in fewer:
-            clashing = load(table, MAX_LABELS)
-            while labels:
-                clashing = union(clashing, load(table, lowest_bit(labels)))
-                labels &= labels - ONE
-            pairs += size - bits_in(clashing)
-    return pairs
+def _rounded(sets: Floats) -> Ints:
+    return np.minimum(sets, 1 << 30).astype(np.int32)

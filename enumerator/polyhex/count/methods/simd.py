@@ -57,6 +57,13 @@ def _store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
     return numba.void(table, row, lanes), generate
 
 
+def _broadcast(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _splat(builder, context.cast(builder, arguments[0], signature.args[0], numba.uint64), LANES)
+
+    return _LanesType()(word), generate
+
+
 def _add_masked(_: Any, total: Any, term: Any, mask: Any) -> Any:
     """total + (term & mask), modulo 2**64."""
 
@@ -86,16 +93,81 @@ def _union(_: Any, first: Any, second: Any) -> Any:
 
 def _bits_in(_: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def call(name: str, result: Any, vector: Any) -> Any:
-            kind = ir.FunctionType(result, [_VECTOR])
-            return builder.call(get_or_insert_function(builder.module, kind, f"{name}.v{LANES}i64"), [vector])
-
-        return call("llvm.vector.reduce.add", _VECTOR.element, call("llvm.ctpop", _VECTOR, arguments[0]))
+        counts = _call(builder, f"llvm.ctpop.v{LANES}i64", _VECTOR, arguments[0])
+        return _call(builder, f"llvm.vector.reduce.add.v{LANES}i64", _VECTOR.element, counts)
 
     return numba.int64(lanes), generate
 
 
-load, store, add_masked, reduced, union, bits_in = (
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for the cache line of an entry of a flat array. An index out of range does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, word = _entry(context, builder, signature, arguments, 0), ir.IntType(32)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, word(0), word(3), word(1))
+
+    return numba.void(array, index), generate
+
+
+def _append_disjoint(_: Any, source: Any, start: Any, out: Any, count: Any, size: Any, bits: Any) -> Any:
+    """Of the first `size` words in the 64 bytes from `start`, write those that have none of `bits`, with
+    `bits` added, to `out` from `count`. Returns how many. Both arrays need 64 bytes to spare."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = ir.IntType(source.dtype.bitwidth)
+        lanes = 512 // word.width
+        vector = ir.VectorType(word, lanes)
+
+        def broadcast(place: int) -> Any:
+            value = context.cast(builder, arguments[place], signature.args[place], source.dtype)
+            return _splat(builder, value, lanes)
+
+        def address(place: int) -> Any:
+            return builder.bitcast(_entry(context, builder, signature, arguments, place), vector.as_pointer())
+
+        words, added = builder.load(address(0), align=4), broadcast(5)
+        keep = builder.and_(
+            builder.icmp_unsigned("==", builder.and_(words, added), vector(None)),
+            builder.icmp_unsigned("<", vector(list(range(lanes))), broadcast(4)),
+        )
+        name = f"llvm.experimental.vector.compress.v{lanes}i{word.width}"
+        builder.store(
+            _call(builder, name, vector, builder.or_(words, added), keep, added), address(2), align=4
+        )
+        return builder.zext(builder.ctpop(builder.bitcast(keep, ir.IntType(lanes))), ir.IntType(64))
+
+    return numba.int64(source, start, out, count, size, bits), generate
+
+
+def _entry(context: Any, builder: Any, signature: Any, arguments: Any, place: int) -> Any:
+    """The address of an entry, whose array and index are the arguments from `place`."""
+    data = context.make_array(signature.args[place])(context, builder, arguments[place]).data
+    return builder.gep(
+        data, [context.cast(builder, arguments[place + 1], signature.args[place + 1], numba.int64)]
+    )
+
+
+def _splat(builder: Any, value: Any, lanes: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), lanes)(None))
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
+
+
+load, store, broadcast, add_masked, reduced, union, bits_in, prefetch, append_disjoint = (
     cast(Callable[..., Any], intrinsic(typed))
-    for typed in (_load, _store, _add_masked, _reduced, _union, _bits_in)
+    for typed in (
+        _load,
+        _store,
+        _broadcast,
+        _add_masked,
+        _reduced,
+        _union,
+        _bits_in,
+        _prefetch,
+        _append_disjoint,
+    )
 )
