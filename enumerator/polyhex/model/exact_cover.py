@@ -68,7 +68,9 @@ class ExactCover:
         near = np.full((len(apart), self.covered.shape[1] * 6), NONE, np.int32)
         covered = self.covered[apart]
         beside = with_none(self.adjacent)[covered].reshape(len(covered), -1)
-        near[apart] = np.where((beside[:, :, None] == covered[:, None, :]).any(axis=2), NONE, beside)
+        for column in covered.T:
+            beside[beside == column[:, None]] = NONE
+        near[apart] = beside
         return near
 
     def only(self, options: Flags | Ints) -> Self:
@@ -92,8 +94,10 @@ class ExactCover:
 
     def plainly_impossible(self) -> bool:
         """Whether some cell, or some kind that must be used, has no option."""
-        reached = np.bincount(self.covered.ravel() + 1, minlength=self.cells + 1)[1:]
-        return not (reached.all() and self._has_option()[self.required].all())
+        reached = np.zeros(self.cells + 1, np.bool_)
+        for column in self.covered.T:
+            reached[column] = True
+        return not (reached[:NONE].all() and self._has_option()[self.required].all())
 
     def _has_option(self) -> Flags:
         return np.bincount(self.kind, minlength=len(self.copies)) > 0

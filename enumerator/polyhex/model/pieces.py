@@ -4,6 +4,7 @@ Orders 1 to 5 carry the letters of David Goodger's Polyform Puzzler. Larger piec
 order of their canonical shapes. Where pieces may not flip, the mirror image of J4 is J4m.
 """
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
@@ -98,7 +99,7 @@ def piece_named(name: str, flip: bool = True) -> Piece:
     A mirror image's name means the piece itself where the two cannot be told apart.
     """
     spelling = name.strip().lower()
-    orders = [order for order, prefix in PREFIXES.items() if spelling.startswith(prefix)]
+    orders = [order for order, prefix in PREFIXES.items() if re.match(rf"{prefix}\d", spelling)]
     known = _spellings(max([MAX_ORDER, *orders]))
     if spelling in known:
         return known[spelling]

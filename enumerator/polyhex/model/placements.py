@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,20 +75,30 @@ class Placements:
     def images(self, symmetries: Ints) -> Ints:
         """[symmetry, placement]: where each of these maps of the cells sends it. The identity comes first."""
         images = np.tile(np.arange(len(self), dtype=np.int32), (len(symmetries), 1))
-        # The images are the same rows in another order, so sorting both pairs them off.
-        own = self._sorted(self.covered) if len(symmetries) > 1 else None
+        if len(symmetries) == 1:
+            return images
+        # A placement is known by its shape and its first cell, and one example shows what becomes of a shape.
+        number = np.empty((len(self.shapes), len(self.cells)), np.int32)
+        number[self.shape, self.covered[:, 0]] = images[0]
+        examples = np.flatnonzero(np.diff(self.shape, prepend=NONE))
+        own, shape_image = (
+            self._shapes_in_order(examples, symmetries[0]),
+            np.empty(len(self.shapes), np.int32),
+        )
         for image, move in zip(images[1:], symmetries[1:], strict=True):
-            image[self._sorted(np.append(move, np.int32(NONE))[self.covered])] = own
+            # The images are the same shapes in another order, so sorting both pairs them off.
+            shape_image[self._shapes_in_order(examples, move)] = own
+            moved = np.append(move, np.int32(len(move)))
+            first = reduce(np.minimum, (moved[column] for column in self.covered.T))
+            image[:] = number[shape_image[self.shape], first]
         return images
 
-    def _sorted(self, covered: Ints) -> NDArray[np.intp]:
-        """Sorts placements by kind and set of cells, with four columns packed in each key for speed."""
-        columns = [self.kind, *np.sort(covered, axis=1).T]
-        packed = [np.zeros(len(self), np.int64) for _ in range(0, len(columns), 4)]
-        for index, column in enumerate(columns):
-            packed[index // 4] <<= 15
-            packed[index // 4] += column + 1
-        return np.lexsort(packed)
+    def _shapes_in_order(self, examples: NDArray[np.intp], move: Ints) -> Ints:
+        """The examples' shapes, sorted by kind and by what the move makes of them."""
+        covered = self.covered[examples]
+        keys = np.sort(np.append(_keys(self.cells)[move], np.iinfo(np.int64).max)[covered], axis=1)
+        steps = np.where(covered == NONE, 0, keys - keys[:, :1])
+        return self.shape[examples[np.lexsort([*steps.T, self.kind[examples]])]]
 
 
 def placements(puzzle: Puzzle, deadline: Deadline | None = None) -> Placements:
@@ -183,7 +193,12 @@ def _fitting(shapes: Sequence[Shape], cells: Shape) -> Iterator[tuple[Ints, Ints
 
 def _reached(cells: Shape, steps: Sequence[Cell]) -> Ints:
     """[step, cell]: the cell that the step leads to, or NONE. The cells are sorted, and may lie far apart."""
-    keys, moves = (np.array(pairs, np.int64).reshape(-1, 2) @ [1 << 32, 1] for pairs in (cells, steps))
-    wanted = keys + moves[:, None]
+    keys = _keys(cells)
+    wanted = keys + _keys(steps)[:, None]
     number = np.searchsorted(keys[:-1], wanted)
     return np.where(keys[number] == wanted, number, NONE).astype(np.int32)
+
+
+def _keys(cells: Sequence[Cell]) -> NDArray[np.int64]:
+    """One number for each cell. They sort and add as the cells do."""
+    return np.array(cells, np.int64).reshape(-1, 2) @ [1 << 32, 1]
