@@ -27,8 +27,9 @@ OFFSET_HINT = (
 )
 
 _TUPLE = re.compile(r"[(\[]?(-?\d{1,20}(?:, ?-?\d{1,20})+)[)\]]?,?")
-# Besides its pieces, Polyform Puzzler prints a heading, a drawing and a tally.
-_PUZZLERS_OTHER_LINES = re.compile(r"[\s_/\\]*|\s*(solving |solution \d|\d+ solutions?\b).*", re.IGNORECASE)
+_HEADING = re.compile(r"\bsolution \d", re.IGNORECASE)
+# Polyform Puzzler also prints a drawing, a title, a tally, and a "!" for a piece that it leaves out.
+_OTHER_LINE = re.compile(r"^[\s_/\\]*$|^\s*(solving |[!#])|\d solutions?\b", re.IGNORECASE)
 
 
 def cell_of(numbers: Any, system: str) -> Cell:
@@ -49,6 +50,12 @@ def cell_of(numbers: Any, system: str) -> Cell:
     return numbers[0], numbers[1]
 
 
+def joined(given: Any) -> Any:
+    """Text may be given as a list of its lines."""
+    is_lines = isinstance(given, list) and given and all(isinstance(line, str) for line in given)
+    return "\n".join(given) if is_lines else given
+
+
 def lists_cells(text: str) -> bool:
     """Whether the text is a list of cells, and not a picture."""
     return bool(re.search(r"\d, ?-?\d", text))
@@ -63,13 +70,13 @@ def listed_pieces(text: str, system: str) -> list[tuple[str, Shape]]:
 def marks_of(picture: str, system: str, gaps: str = GAPS) -> dict[Cell, str]:
     """The cells of a honeycomb, or of a square array of marks in an offset system. Raises InputError."""
     check_size(sum(not mark.isspace() and mark not in GAPS for mark in picture))
+    if lists_cells(picture):
+        raise InputError("This is a list of cells, not a picture. Give it with the key cells.")
     try:
         if system in OFFSETS and (marks := _square_array(picture, OFFSETS[system], gaps)):
             return marks
         return marks_of_picture(picture, gaps)
     except PictureError as error:
-        if lists_cells(picture):
-            raise InputError("This is a list of cells, not a picture. Give it with the key cells.") from None
         if len(picture) < 8 * MAX_CELLS and _square_array(picture, OFFSETS["odd-r"], gaps):
             hint = f"If its rows are offset rows, say which way: {OFFSET_HINT}."
             raise PictureError(f"{error} {hint}", error.row) from None
@@ -77,8 +84,12 @@ def marks_of(picture: str, system: str, gaps: str = GAPS) -> dict[Cell, str]:
 
 
 def _listed_pieces(text: str, system: str) -> Iterator[tuple[str, Shape]]:
-    for row, line in enumerate(text.split("\n")):
-        if _PUZZLERS_OTHER_LINES.fullmatch(line):
+    lines = text.split("\n")
+    headings = [row for row, line in enumerate(lines) if _HEADING.search(line)]
+    if len(headings) > 1:
+        raise PictureError("A second solution begins here. Keep only one.", headings[1])
+    for row, line in enumerate(lines):
+        if row in headings or _OTHER_LINE.search(line):
             continue
         tuples, words = _TUPLE.findall(line), _TUPLE.sub(" ", line).split()
         if not tuples or len(words) > 1 or any(not word[0].isalpha() for word in words):
@@ -90,10 +101,10 @@ def _listed_pieces(text: str, system: str) -> Iterator[tuple[str, Shape]]:
 
 
 def _square_array(picture: str, axial: Callable[[int, int], Cell], gaps: str) -> dict[Cell, str]:
-    """Nothing if the rows are staggered. The marks may have a space between them, or none."""
+    """Nothing if the rows are staggered, or have commas. The marks may have a space between them, or none."""
     lines = dedent(picture.expandtabs()).strip("\n").split("\n")
     marks = {(x, y): mark for y, line in enumerate(lines) for x, mark in enumerate(line) if mark.strip()}
     spaced = not any((x + 1, y) in marks for x, y in marks)
-    if spaced and any(x % 2 for x, _ in marks):
+    if "," in picture or (spaced and any(x % 2 for x, _ in marks)):
         return {}
     return {axial(x // (1 + spaced), y): mark for (x, y), mark in marks.items() if mark not in gaps}

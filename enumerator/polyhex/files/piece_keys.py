@@ -6,7 +6,7 @@ from typing import Any
 
 from enumerator.errors import InputError
 from enumerator.grid import Shape, canonical, normal, parts
-from enumerator.polyhex.files.notation import cell_of, listed_pieces, lists_cells, marks_of
+from enumerator.polyhex.files.notation import cell_of, joined, listed_pieces, lists_cells, marks_of
 from enumerator.polyhex.files.region_keys import distinct_cells
 from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.model.pieces import (
@@ -33,7 +33,7 @@ def read_pieces(keys: TomlTable, flip: bool, system: str) -> tuple[tuple[Piece, 
     custom = _custom_pieces(keys, system)
     named = lookup_among(custom, flip)
     listed = _listed_pieces(keys, flip, named)
-    pieces = [*_set_pieces(keys, flip, listed), *listed, *custom]
+    pieces = [*_set_pieces(keys, flip, listed), *listed, *(piece for piece in custom if piece not in listed)]
     if not any(key in keys for key in PIECE_KEYS if key != "without"):
         pieces = _pieces_of_tiling(keys, flip, system)
     copies = read_copies(keys, named)
@@ -113,13 +113,11 @@ def _custom_pieces(keys: TomlTable, system: str) -> list[Piece]:
                 raise InputError(
                     f"A piece's name is up to 30 letters, digits, spaces and dashes; not {name!r:.40}."
                 )
-            pieces.append(_own_piece(name, _cells_of(given, system)))
+            pieces.append(_own_piece(name, _cells_of(joined(given), system)))
     return pieces
 
 
 def _cells_of(given: Any, system: str) -> Shape:
-    if isinstance(given, list) and given and all(isinstance(row, str) for row in given):
-        given = "\n".join(given)
     if isinstance(given, list):
         return tuple(cell_of(numbers, system) for numbers in given)
     if not isinstance(given, str):
@@ -139,7 +137,7 @@ def _own_piece(name: str, cells: Shape) -> Piece:
 
 def _pieces_of_tiling(keys: TomlTable, flip: bool, system: str) -> list[Piece]:
     """A region that is given as a tiling brings its pieces, which are known by their shapes."""
-    text = keys.values.get("cells")
+    text = joined(keys.values.get("cells"))
     if not isinstance(text, str) or not lists_cells(text):
         return []
     with keys.blaming("cells"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from enumerator.errors import InputError
 from enumerator.grid import Cell, Shape, canonical, parts, shifted
-from enumerator.polyhex.files.notation import listed_pieces, lists_cells, marks_of
+from enumerator.polyhex.files.notation import joined, listed_pieces, lists_cells, marks_of
 from enumerator.polyhex.files.region_keys import Layout, read_part
 from enumerator.polyhex.files.toml_table import TomlTable
 from enumerator.polyhex.files.zone_keys import own_pieces
@@ -16,7 +16,7 @@ ADVICE = 'Write placed = [{ piece = "A3", cells = [[0, 0], [1, 0], [0, 1]] }], o
 
 
 def read_placed(keys: TomlTable, puzzle: Puzzle, layout: Layout, system: str) -> tuple[Placed, ...]:
-    given = keys.values.get("placed")
+    given = joined(keys.values.get("placed"))
     if isinstance(given, str):
         with keys.blaming("placed"):
             lines = (
@@ -44,7 +44,8 @@ def identified(puzzle: Puzzle, groups: Iterable[tuple[str, Shape]]) -> list[Plac
         what = f"the {len(cells)} cells {f'marked {label[:30]} ' * bool(label)}at {list(min(cells))}"
         if not names:
             raise InputError(
-                f"None of the puzzle's pieces has the shape of {what}. Touching pieces need different marks."
+                f"None of the puzzle's pieces has the shape of {what}. "
+                "In a picture, touching pieces need different letters, and an empty cell is a #."
             )
         if len(names) > 1:
             raise InputError(

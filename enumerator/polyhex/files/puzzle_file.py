@@ -34,12 +34,13 @@ def parse_puzzle(text: str, source: str = "puzzle", shape: str | None = None) ->
 
     A `shape` takes the place of its region. Raises InputError that names `source`, the line and the cause.
     """
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     if "=" not in text and lists_cells(text):
         return _puzzle(TomlTable(reshaped({"cells": text}, shape), PUZZLE_KEYS, source, f"cells = '''{text}"))
     # TOML refuses True and FALSE, though their meaning is plain.
     text = re.sub(r"(?im)^[^\S\n]*\w+[^\S\n]*=[^\S\n]*(true|false)\b", lambda match: match[0].lower(), text)
     # Only ever searched for a line number, which a comment would mislead.
-    outline = re.sub("#.*", "", text).replace("\N{NO-BREAK SPACE}", " ")
+    outline = re.sub("#.*", "", text)
     return _puzzle(TomlTable(reshaped(parse_toml(text, source), shape), PUZZLE_KEYS, source, outline))
 
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from enumerator.errors import InputError
 from enumerator.grid import Cell
+from enumerator.honeycomb import GAPS
 from enumerator.polyhex.files.notation import (
     OFFSET_HINT,
     SYSTEMS,
     cell_of,
+    joined,
     listed_pieces,
     lists_cells,
     marks_of,
@@ -36,7 +38,7 @@ def read_system(keys: TomlTable) -> str:
 
 
 def read_layout(keys: TomlTable, system: str) -> Layout:
-    placed = keys.values.get("placed")
+    placed = joined(keys.values.get("placed"))
     if isinstance(placed, str) and not lists_cells(placed) and not any(key in keys for key in REGION_KEYS):
         key = "placed"
     else:
@@ -50,6 +52,12 @@ def read_layout(keys: TomlTable, system: str) -> Layout:
         marks = marks_of("\n".join(rows), system)
     if set(marks.values()) == {"0", "1"} and "zones" not in keys and "placed" not in keys:
         keys.refuse(key, "Both 0 and 1 would mark cells in the picture. Write a dot for a gap.")
+    if key == "placed" and all(map(str.isalnum, marks.values())) and set(GAPS) & set("".join(rows)):
+        keys.refuse(
+            key,
+            "A dot could be an empty cell or a gap in the region. Write # for an empty cell, "
+            "or give the region too, with shape, picture or cells.",
+        )
     return Layout([frozenset(marks)], marks)
 
 
@@ -81,7 +89,7 @@ def read_part(keys: TomlTable, region: Region, layout: Layout, system: str) -> R
 
 def read_cells(keys: TomlTable, key: str, system: str) -> Region:
     """A list of cells, or text that lists them."""
-    given = keys.values.get(key, [])
+    given = joined(keys.values.get(key, []))
     if isinstance(given, str) and lists_cells(given):
         with keys.blaming(key):
             return distinct_cells([cell for _, cells in listed_pieces(given, system) for cell in cells])

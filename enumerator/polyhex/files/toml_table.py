@@ -21,7 +21,7 @@ class TomlTable:
     def __init__(
         self, table: Mapping[str, Any], known: Sequence[str], source: str, text: str = "", start: int = 0
     ) -> None:
-        self.source, self.text, self.start = source, text, start
+        self.source, self.text, self.start, self._known = source, text, start, known
         self.values: dict[str, Any] = {}
         for spelling, value in table.items():
             key = str(spelling).strip().lower()
@@ -86,6 +86,9 @@ class TomlTable:
         given = self.values.get(key, {})
         if not isinstance(given, dict) or not all(isinstance(name, str) for name in given):
             self.refuse(key, f"Write {key} as a table, such as {key} = {example}.")
+        for name in given:
+            if name.lower() in self._known:
+                self.refuse(name, f"{name} is a key, not a piece. If it stands below [{key}], move it above.")
         return given
 
     def tables(self, key: str, known: Sequence[str], advice: str) -> Iterator["TomlTable"]:

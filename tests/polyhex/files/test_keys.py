@@ -52,6 +52,12 @@ def test_a_piece_of_ones_own(hook):
     assert puzzle.pieces == (("Hook", piece_named("J4").cells),)
 
 
+@pytest.mark.parametrize(("listed", "copies"), [([], 1), (["hook"], 1), (["hook", "Hook"], 2)])
+def test_naming_ones_own_piece_adds_no_copy(listed, copies):
+    puzzle = puzzle_from_keys({"custom": {"hook": "# #"}, "pieces": listed, "shape": "hexagon 2"})
+    assert names(puzzle) == ["hook"] * copies
+
+
 def test_a_piece_of_sixteen_cells_is_laid():
     big = sorted(hexagon(3))[:16]
     puzzle = puzzle_from_keys({"custom": {"big": big}, "orders": [1, 2], "shape": "hexagon 3"})
@@ -65,7 +71,9 @@ def test_a_piece_of_sixteen_cells_is_laid():
         '[{ piece = "a3", cells = [[0, 0], [1, 0], [0, 1]] }, { cells = [[2, 0], [3, 0]] }]',
         '"""\na a b b\n a # # #\n  # # # #\n"""',
         '"""\n  A A 2 2\n   A . . .\n    . . . .\n"""',
+        '["a a b b", " a # # #", "  # # # #"]',
         f'"""{PUZZLER}"""',
+        f'"""solving Strip:\n\nat 2015-03-09 16:02:44.5, {PUZZLER}! V3\n(Strip: 1 solutions, 9 searches)"""',
     ],
 )
 def test_placed_pieces(placed):
@@ -109,7 +117,7 @@ def test_regions_in_other_forms(keys, cells):
 
 
 def test_a_tiling_as_puzzler_prints_it_is_a_puzzle():
-    puzzle = parse_puzzle(f"{PUZZLER}4,0 5,0 6,0 7,0 8,0 9,0 I06\n  __\n /  \\_\n\n1 solution, 9 searches")
+    puzzle = parse_puzzle(f"{PUZZLER}4,0 5,0 6,0 7,0 8,0 9,0 I06\n  __\n /  \\_\n\n1\xa0solution, 9 searches")
     assert (len(puzzle.region), names(puzzle)[:2]) == (11, ["A3", "I2"])
     assert puzzle.pieces[2].cells == canonical(normal((q, 0) for q in range(6)))
     assert names(puzzle_from_keys({"cells": PUZZLER, "orders": [1]})) == ["H1"]
@@ -147,6 +155,8 @@ def test_a_zone_keeps_its_copies_where_that_gave_tilings():
         ("custom = { '<b>' = [[0, 0]] }", 3, "letters, digits"),
         (f"custom = {{ long = '{'# ' * 17}' }}", 3, "1 to 16 cells"),
         ("[custom]\nhook = '''\n# #\n# #\n'''", 6, "misaligned.*coordinates"),
+        ("[custom]\nhook = '# #'\nplaced = 'a'", 5, "move it above"),
+        (f"placed = '''\n{PUZZLER}{PUZZLER}'''", 7, "second solution"),
         ("open = 12", 3, "0 to 11"),
         ("placed = [{ piece = 'A3', cells = [[0, 0], [1, 0], [2, 0]] }]", 3, "shape of A3"),
         ("placed = [\n{ cells = [[0, 0]] },\n{ cells = [[9, 9]] },\n]", 5, "not in the region"),
@@ -173,6 +183,9 @@ def test_a_fault_is_told_with_its_line_and_cause(text, line, cause):
         ({"shape": "hexagon 2", "symmetry": "mirror"}, "several mirrors.*mirror 30"),
         ({"shape": "hexagon 2", "symmetry": "mirror 0", "flip": False}, "may not flip"),
         ({"picture": PUZZLER}, "the key cells"),
+        ({"picture": "1,1,0\n1,1,1", "coordinates": "odd-r"}, "the key cells"),
+        ({"picture": "##\n##"}, 'coordinates = "odd-r"'),
+        ({"placed": "a . .\n . . ."}, "Write # for an empty cell, or give the region too, with shape"),
         ({"cells": np.zeros((1, 2))}, "whole numbers"),
         ({"cells": [[0, 10**5000]]}, "limit"),
     ],
