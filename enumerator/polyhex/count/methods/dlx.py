@@ -40,8 +40,8 @@ DEPTH, DEALT, UPDATES, LEFT = range(4)
 
 UPDATES_PER_CALL = 10_000_000
 OPTIONS_PER_CALL = 1_000_000
-SECONDS_PER_UPDATE, SECONDS_PER_UNCACHED_UPDATE = 6e-9, 2.5e-8
-CACHED_LINKS = 500_000
+# From so many links up, an update takes so many seconds, as they outgrow one cache after another.
+SECONDS_PER_UPDATE = {0: 6e-9, 500_000: 2.5e-8, 5_000_000: 1e-7}
 # It is priced from few nodes, so it must win clearly; and only long jobs repay compiling it.
 HANDICAP, MIN_POPULATION, WORTH_SECONDS = 3.0, 50, 10.0
 MIN_PRICING_SECONDS = 0.012
@@ -70,10 +70,12 @@ class DancingLinks(Search):
         if has_rival and not WORTH_SECONDS < to_beat < HOPELESS_SECONDS:
             raise NotApplicable("Dancing links would gain nothing.")
         links = super().offer(problem, to_beat)
-        seconds = min(MAX_TUNING_SECONDS, max(MIN_PRICING_SECONDS, TUNING_SHARE * links.seconds))
-        if seconds >= 2 * links.sample.spent:
+        stake = to_beat if has_rival else links.seconds
+        seconds = min(MAX_TUNING_SECONDS, max(MIN_PRICING_SECONDS, TUNING_SHARE * stake))
+        if seconds >= 2 * links.sample.spent and not links.sample.abandoned:
             links.priced(seconds / 4 if has_rival else seconds, problem.deadline)
-        if has_rival and (links.seconds * HANDICAP > to_beat or links.sample.population < MIN_POPULATION):
+        is_sure = links.sample.exhaustive or links.sample.population >= MIN_POPULATION
+        if has_rival and (links.seconds * HANDICAP > to_beat or not is_sure):
             raise NotApplicable("Dancing links is not clearly faster.")
         return links
 
@@ -92,7 +94,7 @@ class DancingLinks(Search):
         walk.state[UPDATES] = 0
         count, updates = _births(*walk, nodes, complete, births)
         parent, entry = births[:count].T
-        pace = SECONDS_PER_UPDATE if len(walk.links) < CACHED_LINKS else SECONDS_PER_UNCACHED_UPDATE
+        pace = max(seconds for links, seconds in SECONDS_PER_UPDATE.items() if len(walk.links) >= links)
         return Generation(
             complete=complete,
             seconds=updates * pace,
