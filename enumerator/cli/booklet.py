@@ -23,10 +23,10 @@ TEN_MINUTES_ON_TWO_CORES = 1200
 
 @app.command("list")
 def list_challenges(section: Section = None, as_json: AsJson = False) -> None:
-    """List the Hexnut booklet's challenges, with their stored answers."""
-    from enumerator.polyhex.booklet.catalogue import entries
+    """List the Hexnut booklet's challenges and the pentahex figures, with their stored answers."""
+    from enumerator.polyhex.booklet.catalogue import all_entries
 
-    listed = entries(section)
+    listed = all_entries(section)
     show(as_json, [_facts(entry) for entry in listed], lambda: _listing(listed))
 
 
@@ -110,11 +110,11 @@ def _facts(entry: "Entry") -> dict[str, Any]:
 
 
 def _listing(listed: list["Entry"]) -> str:
-    from enumerator.polyhex.booklet.catalogue import SECTIONS
+    from enumerator.polyhex.booklet.catalogue import TITLES
 
     lines = []
     for section in dict.fromkeys(entry.section for entry in listed):
-        lines += ["", f"{SECTIONS[section]} ({section})"]
+        lines += ["", f"{TITLES[section]} ({section})"]
         lines += [
             f"  {each.name:<30}{len(each.puzzle.region):>4} cells  {each.basis:<15}"
             f"{each.answer.brief() if each.answer else ''}"
@@ -129,13 +129,14 @@ def _listing(listed: list["Entry"]) -> str:
 
 def _description(entry: "Entry") -> str:
     from enumerator.draw.polyhex_text import region_text, tiling_text
-    from enumerator.polyhex.booklet.catalogue import SECTIONS
+    from enumerator.polyhex.booklet.catalogue import FIGURES, TITLES
 
     answer = entry.answer
     tiling = answer and answer.tiling
     basis = "Given by the text." if entry.basis == "given" else "Reconstructed, not Kadon's figure."
+    note = entry.note if entry.section == FIGURES else f"{basis} {entry.note}"
     unanswered = f"No answer is stored. Try `hexhaust polyhex solve {entry.name}`."
-    paragraphs = [entry.task, f"{basis} {entry.note}", answer.sentence() if answer else unanswered]
+    paragraphs = [entry.task, note, answer.sentence() if answer else unanswered]
     drawing = tiling_text(tiling, wants_colour()) if tiling else region_text(entry.puzzle.region)
     words = [textwrap.fill(paragraph, 100) for paragraph in paragraphs]
-    return "\n".join([f"{entry.name} ({SECTIONS[entry.section]})", "", drawing, "", *words])
+    return "\n".join([f"{entry.name} ({TITLES[entry.section]})", "", drawing, "", *words])

@@ -2,8 +2,11 @@
 
 data/booklet holds puzzles.toml (one table a challenge, in the keys of a puzzle file), answers.jsonl, and
 symmetric.parquet (the family too large to list). booklet/publish.py writes all three.
+
+Polyform Puzzler's pentahex figures have names here too, though they are no part of the booklet.
 """
 
+import csv
 import json
 import re
 import tomllib
@@ -11,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
+from pathlib import Path
 
 import tomli_w
 
@@ -21,7 +25,7 @@ from enumerator.jsontype import Json
 from enumerator.polyhex.booklet.answers import Answer as Answer
 from enumerator.polyhex.booklet.answers import answer_from_json
 from enumerator.polyhex.booklet.readings import FOLDER as FOLDER
-from enumerator.polyhex.booklet.readings import READINGS
+from enumerator.polyhex.booklet.readings import READINGS, Reading
 from enumerator.polyhex.booklet.readings import SECTIONS as SECTIONS
 from enumerator.polyhex.booklet.tetrahexes import tetrahex_tilings
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
@@ -29,6 +33,14 @@ from enumerator.polyhex.model.pieces import piece_named, pieces_of_order
 from enumerator.polyhex.model.puzzle import Piece, Puzzle
 
 PUZZLES, ANSWERS, SYMMETRIC = "puzzles.toml", "answers.jsonl", "symmetric.parquet"
+FIGURES = "pentahexes"
+FIGURES_FOLDER, FIGURES_COUNTS = FOLDER.parent / FIGURES, FOLDER.parent / "results" / f"{FIGURES}.csv"
+TITLES = SECTIONS | {FIGURES: "Polyform Puzzler's pentahex figures"}
+_FIGURES_NOTE = (
+    "Not in the booklet. One of the 22 figures for the full set of pentahexes in David Goodger's "
+    "Polyform Puzzler."
+)
+_READINGS = READINGS | {FIGURES: Reading(FIGURES, "given", _FIGURES_NOTE)}
 ORDER_NAMES = ("monohex", "dihex", "trihexes", "tetrahexes", "pentahexes", "hexahexes")
 HEADING = """\
 # The challenges of Kadon's Hexnut booklet, generated as docs/booklet.md describes.
@@ -45,20 +57,20 @@ class Entry:
 
     @property
     def section(self) -> str:
-        return READINGS[self.reading].section
+        return _READINGS[self.reading].section
 
     @property
     def basis(self) -> str:
         """Whether the challenge is "given" by the text, or "reconstructed"."""
-        return READINGS[self.reading].basis
+        return _READINGS[self.reading].basis
 
     @property
     def note(self) -> str:
-        return READINGS[self.reading].note
+        return _READINGS[self.reading].note
 
     @property
     def in_family(self) -> bool:
-        return READINGS[self.reading].family
+        return _READINGS[self.reading].family
 
     @property
     def task(self) -> str:
@@ -90,8 +102,15 @@ class Entry:
 
 def entries(section: str | None = None) -> list[Entry]:
     """The listed challenges in the booklet's order, or those of one section. Raises InputError."""
-    if section is not None and section not in SECTIONS:
-        raise InputError(f"There is no section called {section[:40]!r}. They are: {', '.join(SECTIONS)}.")
+    if section == FIGURES:
+        raise InputError("The pentahex figures are not in the booklet. `polyhex count` takes their names.")
+    return [entry for entry in all_entries(section) if entry.section != FIGURES]
+
+
+def all_entries(section: str | None = None) -> list[Entry]:
+    """The same, and then the pentahex figures."""
+    if section is not None and section not in TITLES:
+        raise InputError(f"There is no section called {section[:40]!r}. They are: {', '.join(TITLES)}.")
     return [entry for entry in _listed().values() if section in (None, entry.section)]
 
 
@@ -147,12 +166,23 @@ def _listed() -> dict[str, Entry]:
     tables = tomllib.loads((FOLDER / PUZZLES).read_text(encoding="utf-8"))
     for keys in tables.values():
         del keys["basis"]
+    figures = tomllib.loads((FIGURES_FOLDER / PUZZLES).read_text(encoding="utf-8"))
+    tables |= {name: {"reading": FIGURES, **keys} for name, keys in figures.items()}
     return {name.lower(): Entry(name, keys.pop("reading"), keys) for name, keys in tables.items()}
 
 
 @cache
 def _answers() -> dict[str, Json]:
-    lines = (FOLDER / ANSWERS).read_text(encoding="utf-8").splitlines()
+    answers = _answers_in(FOLDER) | _answers_in(FIGURES_FOLDER)
+    numbers = {"tilings": int, "distinct": int, "estimate": float, "error": float}
+    for row in csv.DictReader(FIGURES_COUNTS.read_text(encoding="utf-8").splitlines()):
+        wanted = ("tilings", "distinct") if row["tilings"] else ("estimate", "error")
+        answers[row["name"]] |= {key: numbers[key](row[key]) for key in wanted if row[key]}
+    return answers
+
+
+def _answers_in(folder: Path) -> dict[str, Json]:
+    lines = (folder / ANSWERS).read_text(encoding="utf-8").splitlines()
     return {fields["name"]: fields for fields in map(json.loads, lines)}
 
 

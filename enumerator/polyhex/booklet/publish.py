@@ -4,6 +4,7 @@ Without a database it generates the puzzles, in about a minute. With one it stor
 """
 
 import json
+import math
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ from enumerator.polyhex.booklet.job import TABLE, BookletJob
 from enumerator.polyhex.booklet.rows import shape_of
 from enumerator.polyhex.booklet.survey_job import catalogue_digest
 from enumerator.polyhex.booklet.symmetric import symmetric_shapes
+from enumerator.polyhex.solve import find_tiling
 from enumerator.store.read import find_runs
 
 
@@ -37,6 +39,12 @@ def write_puzzles(data: Path) -> None:
     pq.write_table(shapes, data / catalogue.SYMMETRIC, compression="zstd", compression_level=19, **packing)
     listed = challenges(most_symmetric(shapes), captive_shapes()[0])
     (data / catalogue.PUZZLES).write_text(catalogue.puzzles_text(listed), encoding="utf-8")
+
+
+def write_figures_tilings() -> None:
+    figures = catalogue.all_entries(catalogue.FIGURES)
+    found = {entry.name: Answer("solvable", find_tiling(entry.puzzle, math.inf).tiling) for entry in figures}
+    write_answers(figures, found, catalogue.FIGURES_FOLDER)
 
 
 def best_answers(database: str, listed: Sequence[catalogue.Entry]) -> dict[str, Answer]:
@@ -66,6 +74,7 @@ def main(arguments: Sequence[str]) -> None:
         write_answers(listed, best_answers(arguments[0], listed), catalogue.FOLDER)
     else:
         write_puzzles(catalogue.FOLDER)
+        write_figures_tilings()
 
 
 if __name__ == "__main__":

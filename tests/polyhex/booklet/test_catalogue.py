@@ -130,6 +130,15 @@ def test_the_gallery_is_generated_from_the_stored_answers(listed):
     assert all(f'"{entry.name}.svg"' in pages[f"gallery/{entry.section}.md"] for entry in listed)
 
 
+def test_the_pentahex_figures_have_names_and_tilings_but_are_not_in_the_booklet(listed):
+    figures = catalogue.all_entries("pentahexes")
+    assert catalogue.all_entries() == listed + figures
+    assert [fault_in(entry.puzzle, entry.answer.tiling) for entry in figures] == [None] * 22
+    assert lookup("Pentahexes-5x22").answer.tilings == 212_121_874_086
+    with pytest.raises(InputError, match="not in the booklet"):
+        catalogue.entries("pentahexes")
+
+
 def test_names_are_read_in_any_case_and_order():
     assert lookup(" Captive_i5 ").name == "captive-I5"
     assert lookup("junior-y5-x5-w5-v5-u5").name == "junior-U5-V5-W5-X5-Y5"
