@@ -1,5 +1,6 @@
 """Reads the small text files that people write, however their editor saved them."""
 
+import logging
 import re
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,6 +19,9 @@ _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY_PART}\.){{{MAX_NESTING},}}+{_KEY_PART}[=\]]", re.MULTILINE)
 _TOO_DEEP = f"nests keys or lists deeper than the limit of {MAX_NESTING} levels"
 _TOO_LONG = f"has a number longer than the limit of {MAX_DIGITS} digits"
+
+# It takes empty text for a failure to decode, and warns. Latin-1 decodes anything, so no real one is hidden.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_text(path: Path) -> str:

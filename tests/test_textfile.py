@@ -13,10 +13,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
     assert read_text(tmp_path / "file") == TEXT
 
 
-@pytest.mark.parametrize(("raw", "text"), [(b"", ""), (b"# \x81\xe9\n", "# \x81é\n")])
-def test_odd_files_open(tmp_path, raw, text):
+@pytest.mark.parametrize(("raw", "text"), [(b"", ""), (b"\xef\xbb\xbf", ""), (b"# \x81\xe9\n", "# \x81é\n")])
+def test_odd_files_open_in_silence(tmp_path, caplog, raw, text):
     (tmp_path / "file").write_bytes(raw)
     assert read_text(tmp_path / "file") == text
+    assert not caplog.records
 
 
 def test_a_pasted_no_break_space_is_a_space():
