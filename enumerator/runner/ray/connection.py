@@ -34,8 +34,8 @@ def connected(**options: Any) -> Iterator[None]:
                 yield
         finally:
             ray.shutdown()
-    if stops:
-        raise KeyboardInterrupt
+            if stops:
+                raise KeyboardInterrupt
 
 
 @contextmanager

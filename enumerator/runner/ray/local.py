@@ -1,13 +1,19 @@
 """Starts a Ray on this machine, for one run."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
+from tenacity import retry, retry_if_exception_message, stop_after_attempt
+
+from enumerator.errors import HexhaustError
 from enumerator.runner.ray.connection import connected
 from enumerator.runner.ray.hooks import environment, private_nodes
 from enumerator.runner.ray.pool import RayPool
-from enumerator.runner.ray.scratch import scratch_folder, watchdog
+from enumerator.runner.ray.scratch import kill_users_of, scratch_folder, watchdog
 from enumerator.runner.work import Work
+
+log = logging.getLogger(__name__)
 
 SETTINGS = {
     "RAY_enable_metrics_collection": "0",
@@ -23,15 +29,31 @@ SETTINGS = {
 @contextmanager
 def local_ray(workers: int) -> Iterator[None]:
     """No process and no file of this Ray outlives the block."""
-    size = {"num_cpus": workers, "num_gpus": 0, "object_store_memory": 200 << 20}
-    with (
-        private_nodes(),
-        environment(**SETTINGS),
-        scratch_folder() as scratch,
-        connected(address="local", include_dashboard=False, _temp_dir=scratch, **size),
-        watchdog(scratch),
-    ):
+    with private_nodes(), environment(**SETTINGS), _start(workers):
         yield
+
+
+# Ray allows its agents 15 seconds to start, which a busy machine or a cold network disk can miss.
+@retry(
+    retry=retry_if_exception_message(match="(?is).*timed out.*"),
+    stop=stop_after_attempt(3),
+    before_sleep=lambda _: log.warning("Ray was too slow to start. Trying again."),
+    reraise=True,
+)
+def _start(workers: int) -> ExitStack:
+    size = {"num_cpus": workers, "num_gpus": 0, "object_store_memory": 200 << 20}
+    with ExitStack() as held:
+        scratch = held.enter_context(scratch_folder())
+        held.callback(kill_users_of, scratch)
+        try:
+            held.enter_context(connected(address="local", include_dashboard=False, _temp_dir=scratch, **size))
+        except Exception as error:  # Ray raises plain ones.
+            raise HexhaustError(
+                "Ray could not start on this machine, which may be too busy, or short of memory or of "
+                f"temporary disk space. Ray says: {error}"
+            ) from error
+        held.enter_context(watchdog(scratch))
+        return held.pop_all()
 
 
 @contextmanager

@@ -41,6 +41,14 @@ def _remove_abandoned(parent: Path) -> None:
                     shutil.rmtree(outer)
 
 
+def kill_users_of(scratch: str) -> None:
+    """Ends the processes that Ray leaves running if it fails to start."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if any(scratch in word for word in child.cmdline()):
+                child.kill()
+
+
 @contextmanager
 def watchdog(scratch: str) -> Iterator[None]:
     """If this process is killed, ends Ray's agents, which would linger, and removes the scratch folder."""

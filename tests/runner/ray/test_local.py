@@ -111,6 +111,24 @@ def test_a_dead_ray_is_named_with_how_to_resume(tmp_path, name):
     wait_for(lambda: not living(family.values()), seconds=30)
 
 
+@pytest.mark.parametrize(
+    ("failure", "tries"), [("The current node timed out during startup.", 3), ("No space left on device", 1)]
+)
+def test_a_failed_start_is_named_and_leaves_nothing(monkeypatch, failure, tries):
+    left = {}
+
+    def start(_temp_dir, **_):
+        left[_temp_dir] = subprocess.Popen(["sh", "-c", "read _", _temp_dir], stdin=subprocess.PIPE)
+        wait_for(psutil.Process(left[_temp_dir].pid).cmdline)
+        raise Exception(failure)
+
+    monkeypatch.setattr("ray.init", start)
+    with pytest.raises(HexhaustError, match=f"Ray could not start.*{failure}"):
+        run_job(Squares(shards=1), None, workers=1)
+    assert [process.wait(60) for process in left.values()] == [-signal.SIGKILL] * tries
+    assert not any(Path(scratch).parent.exists() for scratch in left)
+
+
 class Endless(Squares):
     def run(self, spec, output):
         wait_for(lambda: False)
