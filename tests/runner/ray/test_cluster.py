@@ -127,7 +127,7 @@ class OwnDisk(Folder):
     """A folder of which each process has its own, as machines do."""
 
     def __init__(self, path, address):
-        self.root, self.address = path, address
+        self.root, self._address = path, address
 
     @property
     def path(self):
