@@ -2,18 +2,37 @@
 
 import os
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from enumerator.draw.ninehex_svg import animation_svg, position_svg
 from enumerator.ninehex.model import position as model
 from enumerator.ninehex.model.position import Move as Move
+from enumerator.ninehex.model.reading import FACINGS, HEXAGONS
 from enumerator.ninehex.query.tablebase import Prober
+
+
+class Half(NamedTuple):
+    piece: int  # 0 is a blank
+    facing: str
 
 
 class Position(model.Position):
     """Where the 16 halves stand. `str` gives an ID that `Tablebase.position` reads back."""
 
-    def _repr_svg_(self) -> str:
+    def spaces(self) -> dict[int | str, tuple[Half, ...]]:
+        """The halves in each of the spaces 1 to 9. One across spaces is under a key such as "5N"."""
+        box = model.geometry(self)
+        found: dict[int | str, tuple[Half, ...]] = dict.fromkeys(HEXAGONS, ())
+        for half, piece in sorted(model.pieces(self).items(), key=lambda each: not each[1]):
+            place = box.place(half)
+            found[place] = (*found.get(place, ()), Half(piece, FACINGS[box.placements[half].facing]))
+        return found
+
+    def svg(self) -> str:
+        """The board, as an SVG document."""
         return position_svg(self)
+
+    _repr_svg_ = svg
 
 
 @dataclass(frozen=True)
@@ -26,8 +45,11 @@ class Solution(model.Solution):
         """The start, and the position after each move."""
         return model.replay(self.start, self.moves)
 
-    def _repr_svg_(self) -> str:
+    def svg(self) -> str:
+        """The moves, as an animated SVG document."""
         return animation_svg(self)
+
+    _repr_svg_ = svg
 
 
 class Tablebase(Prober):

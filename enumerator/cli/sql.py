@@ -29,12 +29,13 @@ def sql(
     if as_csv and (as_json or parquet):
         raise InputError(f"Choose --csv or {'--json' if as_json else '--parquet'}, not both.")
     from enumerator.cli.rows import write_csv, write_json, write_parquet, write_table
+    from enumerator.ninehex.query.functions import sql_functions
     from enumerator.store.sql import query
 
     text = _query_from_stdin() if text == "-" else text
     with ExitStack() as stack:
         file = stack.enter_context(_new_file(parquet)) if parquet else None
-        answer = stack.enter_context(query(db, text))
+        answer = stack.enter_context(query(db, text, sql_functions))
         for folder in answer.unfinished:
             print(f"Left out, as it is not finished: the run in {db}/{folder}", file=sys.stderr)
         if file is None:

@@ -24,6 +24,15 @@ class Digit(NamedTuple):
     weight: int
 
 
+class Step(NamedTuple):
+    """What a move does to a labelling, by the value of the one digit that it changes."""
+
+    weight: int
+    base: int
+    shifts: list[int]  # what it adds to the labelling
+    pieces: list[int]  # the number on the half that moves; 0 for a blank
+
+
 class Labellings:
     def __init__(self, cover: Cover, removed: int) -> None:
         facings = {hexagon: cover[hexagon - 1] for hexagon in HEXAGONS if hexagon != removed}
@@ -46,19 +55,30 @@ class Labellings:
         """The labelling whose numbered halves 1 to 9 are at these placements."""
         column = 0
         for digit, ranks in zip(self.digits, self._ranks, strict=True):
-            slots = [(silhouette & (1 << numbered[n - 1]) - 1).bit_count() for n in digit.hexagons]
+            slots = [slot_of(silhouette, numbered[n - 1]) for n in digit.hexagons]
             column += digit.weight * ranks[tuple(slots)]
         return column
 
+    def step(self, leaves: int, takes: int) -> Step:
+        """For a half that moves from one slot to another."""
+        digit, moved = self._moved(leaves, takes)
+        moving = _choices(len(digit.slots), len(digit.hexagons)) == leaves - digit.slots.start
+        shifts = (moved - np.arange(digit.base)) * digit.weight
+        pieces = moving @ np.array(digit.hexagons, int)
+        return Step(digit.weight, digit.base, shifts.tolist(), pieces.tolist())
+
     def shuffled_runs(self, leaves: int, takes: int) -> tuple[NDArray[np.int64], int]:
         """Where each run of columns goes when a half moves from one slot to another, and the runs' length."""
+        digit, moved = self._moved(leaves, takes)
+        runs = np.add.outer(np.arange(0, self.count // digit.weight, digit.base), moved)
+        return runs.ravel(), digit.weight
+
+    def _moved(self, leaves: int, takes: int) -> tuple[Digit, NDArray[np.intp]]:
         digit = next(digit for digit in self.digits if leaves in digit.slots)
         size, first = len(digit.slots), digit.slots.start
         order = [slot for slot in range(size) if slot != leaves - first]
         order.insert(takes - first, leaves - first)
-        moved = _ranks_after(tuple(order), len(digit.hexagons))
-        runs = np.add.outer(np.arange(0, self.count // digit.weight, digit.base), moved)
-        return runs.ravel(), digit.weight
+        return digit, _ranks_after(tuple(order), len(digit.hexagons))
 
     @cached_property
     def _ranks(self) -> list[dict[tuple[int, ...], int]]:
@@ -66,6 +86,10 @@ class Labellings:
             {slots: rank for rank, slots in enumerate(permutations(digit.slots, len(digit.hexagons)))}
             for digit in self.digits
         ]
+
+
+def slot_of(silhouette: int, half: int) -> int:
+    return (silhouette & (1 << half) - 1).bit_count()
 
 
 @lru_cache(maxsize=128)

@@ -42,7 +42,8 @@ class Position:
 
     def moves(self) -> list[Move]:
         """Every legal move."""
-        return [move_between(self, *ends) for ends in geometry(self).moves(self.silhouette)]
+        box = geometry(self)
+        return [move_of(box, _piece(self, ends[0]), *ends) for ends in box.moves(self.silhouette)]
 
     def play(self, move: Move | str) -> Self:
         """The position after a move, or its text such as "7:8-9". Raises InputError if it is illegal."""
@@ -114,10 +115,9 @@ def replay(position: AnyPosition, moves: Iterable[Move]) -> list[AnyPosition]:
     return positions
 
 
-def move_between(position: Position, source: int, target: int) -> Move:
-    box = geometry(position)
+def move_of(box: Geometry, piece: int, source: int, target: int) -> Move:
     facing = FACINGS[box.placements[source].facing]
-    return Move(_piece(position, source), facing, box.place(source), box.place(target), (source, target))
+    return Move(piece, facing, box.place(source), box.place(target), (source, target))
 
 
 def route(position: Position, move: Move) -> list[Point]:

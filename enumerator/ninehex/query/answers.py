@@ -11,7 +11,7 @@ from enumerator.ninehex.query.tablebase import Prober
 
 def position_named(tables: Prober, text: str, removed: int | None) -> Position:
     """An arrangement as people type it, or a position's ID."""
-    if not _is_identifier(text):
+    if not is_identifier(text):
         return tables.start(text, removed)
     position = tables.position(text)
     if removed not in (None, position.removed):
@@ -23,7 +23,7 @@ def solve(tables: Prober, text: str, removed: int | None) -> tuple[Solution, dic
     """The solution, and the same as JSON."""
     solution = tables.solve(position_named(tables, text, removed))
     answer = solution_json(solution)
-    if not _is_identifier(text):
+    if not is_identifier(text):
         arrangement = parse_arrangement(text)
         row = tables.removals(arrangement)
         answer["arrangement"] = arrangement_number(arrangement)
@@ -44,5 +44,5 @@ def solution_json(solution: Solution) -> dict[str, Any]:
     }
 
 
-def _is_identifier(text: str) -> bool:
+def is_identifier(text: str) -> bool:
     return bool(re.fullmatch(r"\d-\w{16,}", text.strip()))

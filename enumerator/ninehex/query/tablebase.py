@@ -3,6 +3,7 @@
 import os
 from functools import cached_property
 from math import factorial
+from threading import Lock
 from typing import Any, Self
 
 import numpy as np
@@ -11,23 +12,35 @@ from numpy.typing import ArrayLike
 
 from enumerator.errors import InputError
 from enumerator.ninehex.model.arrangements import arrangement_numbers
+from enumerator.ninehex.model.hardest import hardest_by_rule
 from enumerator.ninehex.model.position import Move, Position, Solution, parse_position, start
-from enumerator.ninehex.model.reading import Arrangement, Reading, check_hexagon, parse_arrangement
+from enumerator.ninehex.model.reading import (
+    Arrangement,
+    Reading,
+    arrangement_number,
+    check_hexagon,
+    parse_arrangement,
+)
 from enumerator.ninehex.query.depths import Depths
 from enumerator.store.read import NoRun, Run, Unfinished, open_run
 
 KIND = "ninehex"
 STARTS_PER_GROUP = 36_288
-_TABLES = ("starts", "arrangements")
+_TABLES = ("starts", "arrangements", "distances")
 
 
 class Prober:
-    """Reads the fewest moves from any position of one reading."""
+    """Reads the fewest moves from any position of one reading. Threads may share one."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self.reading = Reading.from_json(run.inputs)
         self._depths: dict[int, Depths] = {}
+        self._lock = Lock()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Run]]:
+        """A copy opens the files for itself."""
+        return type(self), (self._run,)
 
     @classmethod
     def open(cls, database: str | os.PathLike[str]) -> Self:
@@ -51,13 +64,18 @@ class Prober:
 
     def close(self) -> None:
         """Let go of the open files and of all that was read."""
-        self._depths.clear()
-        for cached in ("_starts", "_arrangements_file"):
-            vars(self).pop(cached, None)
+        with self._lock:
+            self._depths.clear()
+            for cached in ("_starts", "_arrangements_file"):
+                vars(self).pop(cached, None)
 
     def verdict(self) -> dict[str, Any]:
         """The figures of `hexhaust ninehex verdict`."""
-        return dict(self._run.summary)
+        summary = self._run.summary
+        # Release 0.1 did not store these.
+        return summary | (
+            {} if "best_hardest" in summary else hardest_by_rule(self._run.read("arrangements"))
+        )
 
     def start(self, arrangement: str | int, removed: int | None = None) -> Position:
         hexagons = parse_arrangement(arrangement)
@@ -86,14 +104,17 @@ class Prober:
     def lookup(self, arrangements: ArrayLike, removed: ArrayLike = 9) -> pa.Table:
         """The rows of `starts` for many starts at once, in the order given.
 
-        `arrangements` holds numbers such as 213456789; `removed` is one hexagon, or one for each.
+        `arrangements` holds numbers such as 213456789, or text as `start` takes it.
+        `removed` is one hexagon, or one for each.
         Raises InputError for the first that is not a start.
         """
         wanted, removals = np.atleast_1d(arrangements), np.asarray(removed)
         if wanted.ndim > 1 or removals.shape not in ((), wanted.shape):
             raise InputError("Give a flat array of arrangements, and one removal or as many.")
+        if wanted.dtype.kind in "USOT":
+            wanted = np.array([_number(text) for text in wanted.astype(str).tolist()], np.int32)
         if wanted.size and not (wanted.dtype.kind in "iu" and removals.dtype.kind in "iu"):
-            raise InputError("Arrangements and removals must be whole numbers, such as 213456789 and 9.")
+            raise InputError("An arrangement is a whole number or text, and a removal a whole number.")
         numbers = arrangement_numbers()
         ranks = np.searchsorted(numbers[:-1], wanted.astype(np.int32))
         for wrong in wanted[numbers[ranks] != wanted][:1]:
@@ -103,9 +124,11 @@ class Prober:
         return self._starts.take(9 * ranks + removals.astype(np.int64) - 1)
 
     def table(self, name: str) -> pa.Table:
-        """The whole of "starts" or "arrangements". Raises InputError for another name."""
+        """The whole of "starts", "arrangements" or "distances". Raises InputError for another name."""
         if name not in _TABLES:
-            raise InputError(f"The tables are {' and '.join(_TABLES)}, not {name!r}.")
+            raise InputError(f"The tables are {', '.join(_TABLES)}; not {name!r}.")
+        if name not in self._run.tables:
+            raise InputError(f"These tables are older than {name}. Run `hexhaust ninehex run` on them again.")
         return self._starts if name == "starts" else self._run.read(name)
 
     @cached_property
@@ -122,14 +145,22 @@ class Prober:
             factorial(8 - space) * sum(later < hexagon for later in arrangement[space:])
             for space, hexagon in enumerate(arrangement)
         )
-        group, row = divmod(rank, self._arrangements_file.metadata.row_group(0).num_rows)
-        rows = self._arrangements_file.read_row_group(group, use_threads=False)
+        with self._lock:
+            file = self._arrangements_file
+            group, row = divmod(rank, file.metadata.row_group(0).num_rows)
+            rows = file.read_row_group(group, use_threads=False)
         return dict(rows.slice(row, 1).to_pylist()[0])
 
     def _depths_for(self, position: Position) -> Depths:
         if position.reading != self.reading:
             raise InputError(f"That position is of another reading than these tables ({self.reading}).")
-        if position.removed not in self._depths:
-            file = self._run.shard(position.removed - 1).parquet("positions")
-            self._depths[position.removed] = Depths(file, self.reading, position.removed)
-        return self._depths[position.removed]
+        with self._lock:
+            if position.removed not in self._depths:
+                file = self._run.shard(position.removed - 1).parquet("positions")
+                self._depths[position.removed] = Depths(file, self.reading, position.removed)
+            return self._depths[position.removed]
+
+
+def _number(text: str) -> int:
+    """Plain digits are checked later, all at once."""
+    return int(text) if len(text) == 9 and text.isdecimal() else arrangement_number(parse_arrangement(text))

@@ -18,11 +18,14 @@ from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.position import goal
 from enumerator.ninehex.model.reading import Reading
 from enumerator.ninehex.model.silhouettes import Bytes, Graph, Indices, explore
+from enumerator.ninehex.query.depths import MOST_MOVES
 
 Row = NDArray[np.unsignedinteger[Any]]
 
-# Each type to try, and the furthest distance that it is trusted with. Outcomes must fit in 15 bits.
-_WIDTHS = ((np.uint8, 253), (np.uint16, 32_000))
+# Each type to try, and the furthest distance that it is trusted with.
+_WIDTHS = ((np.uint8, 253), (np.uint16, MOST_MOVES))
+# Neighbouring distances are often equal, and would wait on one counter.
+_HISTOGRAMS = 4
 
 
 class Table(NamedTuple):
@@ -64,8 +67,14 @@ def search(reading: Reading, removed: int) -> Table:
     raise HexhaustError(f"Some positions are more than {limit:,} moves from the goal ({reading}).")
 
 
+def positions_by_distance(table: Table) -> NDArray[np.int64]:
+    counts = np.zeros((_HISTOGRAMS, table.unreached + 1), np.int64)
+    _count(table.distances.ravel(), counts)
+    return np.asarray(counts.sum(axis=0)[: table.radius + 1])
+
+
 def reached(table: Table) -> int:
-    return sum(int(np.count_nonzero(part != table.unreached)) for part in np.array_split(table.distances, 64))
+    return int(positions_by_distance(table).sum())
 
 
 def search_bytes(graph: Graph, labellings: Labellings) -> int:
@@ -155,6 +164,12 @@ def _line_up(source: Row, target: Row, word_bytes: int, words: NDArray[np.uint32
 def _gather(source: Row, target: Row, words: NDArray[np.uint32]) -> None:
     for word in range(len(target)):
         target[word] = source[words[word]]
+
+
+@kernel
+def _count(distances: Row, counts: NDArray[np.int64]) -> None:
+    for index in range(len(distances)):
+        counts[index % _HISTOGRAMS, distances[index]] += 1
 
 
 @kernel

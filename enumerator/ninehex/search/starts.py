@@ -15,6 +15,7 @@ from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.patterns import EMPTY, patterns, silhouette_of
 from enumerator.ninehex.model.reading import HEXAGONS, Reading
+from enumerator.ninehex.model.silhouettes import Indices
 from enumerator.ninehex.search.distances import Table
 
 Outcomes = NDArray[np.int16]
@@ -28,7 +29,8 @@ def status_codes(outcomes: Outcomes) -> NDArray[np.int8]:
     return np.maximum(-outcomes, 0).astype(np.int8)
 
 
-def outcomes(reading: Reading, removed: int, table: Table) -> Outcomes:
+def locate(reading: Reading, removed: int, table: Table) -> tuple[Indices, Indices]:
+    """Each start's row and column. One whose silhouette is not in the table has its outcome for a row."""
     geometry = geometry_of(reading.box, reading.rest)
     cuts = {hexagon: reading.facing(hexagon) % 3 for hexagon in HEXAGONS if hexagon != removed}
     layouts = patterns(list(cuts.values()))
@@ -40,8 +42,11 @@ def outcomes(reading: Reading, removed: int, table: Table) -> Outcomes:
     row_by_code[np.array(layouts) @ 4 ** np.arange(9)] = found
     spaces = _spaces()
     codes = sum(np.int32(cuts.get(hexagon, EMPTY)) << 2 * spaces[hexagon - 1] for hexagon in HEXAGONS)
-    rows = row_by_code[codes]
-    columns = _columns(geometry, table.labellings)
+    return row_by_code[codes], _columns(geometry, table.labellings)
+
+
+def outcomes(reading: Reading, removed: int, table: Table) -> Outcomes:
+    rows, columns = locate(reading, removed, table)
     distances = table.distances.ravel()[np.maximum(rows, 0) * np.int64(table.labellings.count) + columns]
     moves: Outcomes = distances.astype(np.int16)
     # A goal with no move is the only position of its graph; the rest of its row is blocked.
