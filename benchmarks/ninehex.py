@@ -2,21 +2,32 @@
 
 To time another solver in the same run, name its program. It is called as PROGRAM BOX REST COVER REMOVED,
 and must print a JSON object with `positions` and `search_seconds`.
+With --sweep, time the shared search beside the search of one cover at a time, and nothing else.
 """
 
+import argparse
 import json
+import random
 import subprocess
-import sys
 import tempfile
 import time
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from measuring import hexhaust, report
 from scipy.sparse import csgraph, csr_array
 
+from enumerator.ninehex.model.clues import cuts_of
 from enumerator.ninehex.model.reading import DEFAULT_BOX, DEFAULT_COVER, HEXAGONS, parse_reading
 from enumerator.ninehex.search.distances import Table, reached, search
+from enumerator.ninehex.search.shared import search_goals
+from enumerator.ninehex.search.shared_sweep import SharedSweepJob
+from enumerator.ninehex.search.sweep import all_outcomes
+from enumerator.ninehex.search.verdict import verdict
+from enumerator.runner.driver import run_job
+
+PEER_COVERS = 12
 
 
 def position_graph(table: Table) -> csr_array:
@@ -97,12 +108,56 @@ def whole_jobs(other_free_seconds: float) -> None:
         )
 
 
-def main(program: str | None = None) -> None:
+def like_beside_cover_by_cover() -> None:
+    """The whole job, with its plan, files and merge, against the peer's searches and tallies alone."""
+    reading = parse_reading()
+    job = SharedSweepJob(reading.box, reading.rest, cuts_of(reading.cover))
+    with tempfile.TemporaryDirectory() as folder:
+        # Other cuts load the kernels, so that the timed job still has to build its own graphs.
+        run_job(SharedSweepJob(reading.box, "spaces", (0, 0, 0, 0, 0, 1, 1, 1, 1)), None, in_process=True)
+        seconds, run = cpu_seconds(run_job, job, folder, in_process=True)
+        rows = run.read("sweep").to_pylist()
+    ours, theirs = seconds / len(rows), 0.0
+    all_outcomes(reading)
+    for row in random.Random(0).sample(rows, PEER_COVERS):
+        seconds, alone = cpu_seconds(
+            lambda row: verdict(all_outcomes(parse_reading(cover=row["cover"]))), row
+        )
+        assert all(row[name] == alone[name] for name in row.keys() & alone.keys())
+        theirs += seconds / PEER_COVERS
+    report(f"sweep --like, {len(rows)} covers", f"{1000 * ours:.2f} ms a cover")
+    figure = f"{1000 * theirs:.0f} ms, {theirs / ours:.0f} times"
+    report(f"  cover by cover, {PEER_COVERS} of them", figure, "25 times", theirs >= 25 * ours)
+
+
+def whole_diamond() -> None:
+    """An estimate of the shards' time, from the first two goals of a seeded shard for each count of cuts."""
+    reading, draws, total = parse_reading(), random.Random(0), 0.0
+    plan = SharedSweepJob(reading.box, reading.rest).plan()
+    for _, group in groupby((spec["goals"] for spec in plan), lambda goals: sorted(goals[0])):
+        shards = list(group)
+        goals = [tuple(map(int, goal)) for goal in draws.choice(shards)]
+        found = search_goals(reading.box, reading.rest, goals)
+        # The first goal's time includes building the shard's graph.
+        times = [cpu_seconds(next, found)[0] for _ in goals[:2]]
+        total += len(shards) * times[0] + (sum(map(len, shards)) - len(shards)) * times[-1]
+    report("sweep --all, estimated", f"{total / 3600:.2f} CPU hours", "8 hours", total <= 8 * 3600)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", nargs="?")
+    parser.add_argument("--sweep", action="store_true")
+    options = parser.parse_args()
     search(parse_reading(), 1)
-    beside_scipy()
-    nine_searches("spaces", program)
-    whole_jobs(nine_searches("free", program))
+    if options.sweep:
+        like_beside_cover_by_cover()
+        whole_diamond()
+    else:
+        beside_scipy()
+        nine_searches("spaces", options.program)
+        whole_jobs(nine_searches("free", options.program))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

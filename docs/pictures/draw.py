@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from enumerator import PolyhexPuzzle, open_tablebase
-from enumerator.draw.chart import chart_svg
+from enumerator.draw.chart import caption, chart_svg
 from enumerator.draw.ninehex_svg import animation_svg, position_svg
 from enumerator.draw.polyhex_svg import tiling_svg
 from enumerator.grid import column, shifted
@@ -33,9 +33,7 @@ if __name__ == "__main__":
         pictures = {
             "goal": position_svg(tables.start(123456789, 9)),
             "solution": animation_svg(tables.solve(tables.start(213456789, 9))),
-            "moves": chart_svg(
-                tables.verdict()["starts_by_moves"], f"Reconstructed reading: {tables.reading}"
-            ),
+            "moves": chart_svg(tables.verdict()["starts_by_moves"], caption(tables.reading)),
             "pieces": pieces_svg(),
             "ring": PolyhexPuzzle("full-apart-ring").solve().svg(),
         }

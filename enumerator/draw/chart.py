@@ -4,25 +4,31 @@ from collections.abc import Sequence
 
 from enumerator.draw.palette import BLUE, GREY, INK, PAPER
 from enumerator.draw.svg import document, element, text, tooltip
+from enumerator.ninehex.model.reading import Reading
 
 _WIDTH, _HEIGHT = 520, 200
 _BAR_MARKS = 40
+_TITLE = "Solvable starts, by the fewest moves that solve them"
 
 
-def chart_svg(starts_by_moves: Sequence[int], subtitle: str) -> str:
-    title = "Solvable starts, by the fewest moves that solve them"
-    top, bar = max(starts_by_moves), _WIDTH / len(starts_by_moves)
+def caption(reading: Reading) -> str:
+    return f"{'Reading' if reading.box.real else 'Reconstructed reading'}: {reading}"
+
+
+def chart_svg(counts: Sequence[int], subtitle: str, title: str = _TITLE, counted: str = "starts") -> str:
+    """`counts` is by the number of moves."""
+    top, bar = max(counts), _WIDTH / len(counts)
     marks = [element("rect", x=-70, y=-56, width=_WIDTH + 90, height=_HEIGHT + 100, fill=PAPER)]
-    for starts in range(0, top + 1, _round_step(top, 5)):
-        y = _HEIGHT * (1 - starts / top)
+    for count in range(0, top + 1, _round_step(top, 5)):
+        y = _HEIGHT * (1 - count / top)
         marks.append(element("line", x1=0, x2=_WIDTH, y1=y, y2=y, stroke=GREY))
-        marks.append(text(f"{starts:,}", -6, y + 4, text_anchor="end"))
-    for moves, starts in enumerate(starts_by_moves):
+        marks.append(text(f"{count:,}", -6, y + 4, text_anchor="end"))
+    for moves, count in enumerate(counts):
         # The rarest lengths are the interesting ones, so none is drawn too low to see.
-        height = max(_HEIGHT * starts / top, 1.0) if starts else 0.0
+        height = max(_HEIGHT * count / top, 1.0) if count else 0.0
         place = {"x": moves * bar, "y": _HEIGHT - height, "width": 0.85 * bar, "height": height}
-        marks.append(element("rect", tooltip(f"{moves} moves: {starts:,} starts"), fill=BLUE, **place))
-    for moves in range(0, len(starts_by_moves), _round_step(len(starts_by_moves), 10)):
+        marks.append(element("rect", tooltip(f"{moves} moves: {count:,} {counted}"), fill=BLUE, **place))
+    for moves in range(0, len(counts), _round_step(len(counts), 10)):
         marks.append(text(moves, (moves + 0.4) * bar, _HEIGHT + 16, text_anchor="middle"))
     marks.append(text("moves", _WIDTH / 2, _HEIGHT + 34, text_anchor="middle"))
     marks += [text(title, -60, -34, font_size=15, font_weight="bold"), text(subtitle, -60, -17, font_size=11)]

@@ -15,11 +15,11 @@ def cover_at(index: int) -> Cover:
 
 def images(box: Box, cover: Cover) -> set[Cover]:
     """The covers that pose the same puzzle, turned or reflected with the box; this one among them."""
-    return {tuple(turned[cover[source]] for source in sources) for sources, turned in _symmetries(box)}
+    return {tuple(turned[cover[source]] for source in sources) for sources, turned in symmetries(box)}
 
 
 @cache
-def _symmetries(box: Box) -> list[tuple[list[int], list[int]]]:
+def symmetries(box: Box) -> list[tuple[list[int], list[int]]]:
     """For each symmetry: the space that lands on each space, and what each facing becomes."""
     found = []
     for symmetry, lands in self_maps(box.spaces).items():

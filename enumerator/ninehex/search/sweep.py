@@ -1,9 +1,9 @@
-"""The job that finds the fewest moves for every start of many covers, and keeps a summary of each."""
+"""The sweep that searches cover by cover, and so can keep every start. It suits a sample."""
 
 import hashlib
 import json
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations_with_replacement
 from typing import Any
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from enumerator.errors import InputError
 from enumerator.jsontype import Json
+from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.clues import fits_clues
 from enumerator.ninehex.model.covers import COVERS, cover_at, images
-from enumerator.ninehex.model.geometry import geometry_of
+from enumerator.ninehex.model.geometry import Geometry, geometry_of
 from enumerator.ninehex.model.labellings import Labellings
 from enumerator.ninehex.model.patterns import patterns, silhouette_of
-from enumerator.ninehex.model.reading import HEXAGONS, Box, Cover, Reading, cover_text, parse_cover
-from enumerator.ninehex.model.silhouettes import explore
+from enumerator.ninehex.model.reading import HEXAGONS, Cover, Reading, cover_text, parse_cover
+from enumerator.ninehex.model.silhouettes import Graph, explore
 from enumerator.ninehex.search import starts, verdict
 from enumerator.ninehex.search.distances import search, search_bytes
 from enumerator.ninehex.search.job import WORKER_BYTES
@@ -29,7 +30,7 @@ from enumerator.runner.job import DoneShard, Job, Output
 # A shard of the whole sweep takes the covers that it finds in a range of this many indices.
 _RANGE = 6**3
 _MOST_MISSES = 10_000
-_SUMMARY = pa.schema(
+SCHEMA = pa.schema(
     {
         "cover": pa.string(),
         "images": pa.int8(),
@@ -71,14 +72,10 @@ class SweepJob(Job):
         return [{"cover": cover_text(cover)} for cover in sample(self.box, self.rest, self.covers, self.seed)]
 
     def memory_needed(self) -> int:
-        """For the worst cover: each cut's numbered halves split evenly between its two facings."""
         geometry = geometry_of(self.box, self.rest)
-        needs = []
-        for cuts in combinations_with_replacement(range(3), 8):
-            seeds = [silhouette_of(geometry, pattern) for pattern in patterns(list(cuts))]
-            cover = (*(cut + 3 * (index % 2) for index, cut in enumerate(cuts)), 0)
-            needs.append(search_bytes(explore(geometry, seeds), Labellings(cover, 9)))
-        return WORKER_BYTES + max(needs)
+        return WORKER_BYTES + max(
+            most_bytes(geometry, cuts) for cuts in combinations_with_replacement(range(3), 8)
+        )
 
     def run(self, spec: Json, output: Output) -> Json:
         if "cover" in spec:
@@ -101,25 +98,40 @@ class SweepJob(Job):
             columns = [*verdict.PARQUET_OPTIONS["use_dictionary"], "cover"]
             options = {**verdict.PARQUET_OPTIONS, "use_dictionary": columns}
             output.write("sweep_starts", chain([first], kept), **options)
-        output.write("summaries", pa.Table.from_pylist(rows, _SUMMARY))
+        output.write("summaries", pa.Table.from_pylist(rows, SCHEMA))
         return {"covers": len(rows)}
 
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
         table = pa.concat_tables(shard.read("summaries") for shard in shards).combine_chunks()
-        if not len(table):
-            raise InputError(f"No cover of the box {self.box.name} fits the leaflet's clues.")
-        output.write("sweep", table.sort_by("cover"))
-        figures = {name: table[name].to_numpy() for name in ("max_moves", "mean_moves", "prize_arrangements")}
-        extremes = table.take([figures["max_moves"].argmin(), figures["max_moves"].argmax()]).to_pylist()
-        return {
-            **self.inputs(),
-            "covers": len(table),
-            "with_prize_arrangement": int(np.count_nonzero(figures["prize_arrangements"])),
-            "max_moves": _spread(figures["max_moves"]),
-            "mean_moves": _spread(figures["mean_moves"]),
-            "easiest": extremes[0],
-            "hardest": extremes[1],
-        }
+        return write_sweep(table, self.inputs(), output)
+
+
+def write_sweep(table: pa.Table, inputs: Json, output: Output) -> Json:
+    """Store a row for each cover, and return the run's summary."""
+    if not len(table):
+        raise InputError(f"No cover of the box {Box.from_json(inputs).title} fits the leaflet's clues.")
+    output.write("sweep", table.sort_by("cover"))
+    figures = {name: table[name].to_numpy() for name in ("max_moves", "mean_moves", "prize_arrangements")}
+    extremes = table.take([figures["max_moves"].argmin(), figures["max_moves"].argmax()]).to_pylist()
+    return {
+        **inputs,
+        "covers": len(table),
+        "with_prize_arrangement": int(np.count_nonzero(figures["prize_arrangements"])),
+        "max_moves": _spread(figures["max_moves"]),
+        "mean_moves": _spread(figures["mean_moves"]),
+        "easiest": extremes[0],
+        "hardest": extremes[1],
+    }
+
+
+def most_bytes(geometry: Geometry, cuts: Sequence[int]) -> int:
+    """To search the worst cover with these eight cuts, whose numbered halves take sides by turns."""
+    cover = (*(cut + 3 * (index % 2) for index, cut in enumerate(sorted(cuts))), 0)
+    return search_bytes(starts_graph(geometry, cuts), Labellings(cover, 9))
+
+
+def starts_graph(geometry: Geometry, cuts: Sequence[int]) -> Graph:
+    return explore(geometry, [silhouette_of(geometry, pattern) for pattern in patterns(list(cuts))])
 
 
 def representative(box: Box, rest: str, cover: Cover) -> Cover | None:
@@ -139,7 +151,9 @@ def sample(box: Box, rest: str, size: int, seed: int) -> list[Cover]:
         if cover and cover not in found:
             found[cover], misses = None, 0
         elif (misses := misses + 1) > _MOST_MISSES:
-            raise InputError(f"Only {len(found):,} covers of the box {box.name} were found to fit the clues.")
+            raise InputError(
+                f"Only {len(found):,} covers of the box {box.title} were found to fit the clues."
+            )
     return list(found)
 
 

@@ -3,10 +3,11 @@ import pyarrow.compute as pc
 import pytest
 
 from enumerator import InputError
-from enumerator.draw.ninehex_sweep import sweep_text
+from enumerator.draw.ninehex_covers import sweep_text
+from enumerator.ninehex.model.box import load_box
 from enumerator.ninehex.model.clues import fits_clues
 from enumerator.ninehex.model.covers import cover_at, images
-from enumerator.ninehex.model.reading import Reading, load_box, parse_cover, parse_reading
+from enumerator.ninehex.model.reading import Reading, parse_cover, parse_reading
 from enumerator.ninehex.search import sweep
 from enumerator.ninehex.search.distances import search
 from enumerator.runner.driver import run_job
