@@ -53,7 +53,7 @@ class _Moves(NamedTuple):
     inside: U64s  # [option]: its cells in the window
     window: Ints  # [anchor, bit]: cells in ascending order, padded with the anchor
     spread: U64s  # [anchor, byte, its value]: those cells of the window and their neighbours
-    fillable: Flags  # [area]
+    fillable: Flags  # [area]; empty if no area can be ruled out
     forbidden: U64s  # as in Stock
 
 
@@ -158,7 +158,8 @@ def _fillable_areas(cover: ExactCover, sizes: NDArray[np.uint8]) -> Flags:
     for kind, size in (divmod(pair, 256) for pair in np.unique(cover.kind * 256 + sizes).tolist()):
         for _ in range(min(WINDOW, cover.copies[kind])):
             sums |= sums << size
-    return np.array([sums >> area & 1 for area in range(WINDOW + 1)], np.bool_)
+    fillable = np.array([sums >> area & 1 for area in range(WINDOW + 1)], np.bool_)
+    return fillable[:0] if fillable[: cover.cells].all() else fillable
 
 
 @kernel
@@ -239,7 +240,8 @@ def _expand(
         for listed in range(count, fitting):
             option = uint32(options[listed])
             left, alive = empty & ~inside[option], True
-            rim, open_cells = _spread(spread, anchor, inside[option]) & left & ~OUTSIDE, OUTSIDE
+            rim = _spread(spread, anchor, inside[option]) & left & ~OUTSIDE if len(fillable) else ZERO
+            open_cells = OUTSIDE
             while rim and alive:
                 part, grown = ZERO, rim & ~(rim - ONE)
                 # The last part needs no look, unless an earlier one was left unmeasured.

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from enumerator.deadline import Deadline
 from enumerator.jit import kernel
-from enumerator.polyhex.count.cell_order import following_order
+from enumerator.polyhex.count.cell_order import following_order, frontier_counts
 from enumerator.polyhex.count.methods.frontiers import MIX, Labels, explore
 from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, CountingProblem, NotApplicable
 from enumerator.polyhex.count.methods.stock import stock_of
@@ -29,7 +29,9 @@ MAX_LABELS = 64
 MAX_EDGES, MAX_EDGES_IF_HOPELESS = 120_000_000, 10_000_000
 SECONDS_PER_EDGE = 1.2e-7
 # Shares of the price to beat that may go on a graph that may not be used, and on its order of cells.
-BUILDING_SHARE, ORDERING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.02, 0.006
+BUILDING_SHARE, ORDERING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.03, 0.012
+# Against a quick search, a region's width decides: the shares are raised if it is narrow, and 0 if very wide.
+QUICK_SECONDS, QUICK_CELLS, NARROW_BONUS, VERY_WIDE = 5.0, 200, 2.5, 20
 
 
 class Graph(NamedTuple):
@@ -71,12 +73,12 @@ class FrontierGraph:
         self.label_of = np.concatenate([option_labels, np.arange(self.labels), [UNLABELLED]])
         marks = np.arange(len(cover.kind), dtype=np.int32) if by_option else option_labels.astype(np.int8)
         self._first_discard = len(marks) if by_option else 0
-        stock = stock_of(cover, ~labelled & (cover.copies > 0))
+        stock = stock_of(cover, ~labelled & (cover.copies > 0) & (~cover.unlimited | labelled.any()))
         first, target, label, stocks = explore(cover, stock, marks, max_edges, deadline)
         self._orders = cover.orders[labelled].tolist()
         surplus = int(cover.orders @ cover.copies) - cover.area
         # For each way to end, the area of the labelled pieces that are left over.
-        self._unused = surplus - stock.left(stocks) @ cover.orders
+        self._unused = (surplus - stock.left(stocks) @ cover.orders) * labelled.any()
         self._explored = Graph(first, target, label)
 
     @property
@@ -130,14 +132,26 @@ def shared_graph(problem: CountingProblem, to_beat: float) -> FrontierGraph:
     """The problem's graph, built once for all methods. Raises NotApplicable if it would not pay."""
     if problem not in _built:
         try:
-            limit = edges_worth_building(to_beat)
-            cover = with_symmetry_broken(problem, cell_order_for(problem, to_beat))
+            stake = _stake(problem, to_beat)
+            limit = edges_worth_building(stake)
+            cover = with_symmetry_broken(problem, cell_order_for(problem, stake))
             _built[problem] = FrontierGraph(cover, limit, problem.deadline)
         except NotApplicable as refusal:
             _built[problem] = str(refusal)
     if isinstance(graph := _built[problem], str):
         raise NotApplicable(graph)
     return graph
+
+
+def _stake(problem: CountingProblem, to_beat: float) -> float:
+    """The seconds of which a graph may have its shares."""
+    if not MIN_BUILDING_SECONDS < to_beat < QUICK_SECONDS or problem.cover.cells > QUICK_CELLS:
+        return to_beat
+    # With small pieces there is about an edge for each expected frontier, and with large ones fewer.
+    guess = SECONDS_PER_EDGE * math.fsum(frontier_counts(problem.cover.adjacent, problem.cell_orders[0]))
+    if guess > VERY_WIDE * to_beat and not _labelled(problem.cover).any():
+        return 0
+    return to_beat * NARROW_BONUS if guess < to_beat / 2 else to_beat
 
 
 def edges_worth_building(to_beat: float) -> int:

@@ -44,7 +44,7 @@ from enumerator.polyhex.count.methods.simd import (
 from enumerator.polyhex.count.methods.stock import U64s
 from enumerator.polyhex.model.placements import Ints
 
-INNER = LANE_BITS + 3
+INNER = LANE_BITS + 5
 LOW = np.uint64(0xFFFFFFFF)
 # Most leaves need only the first modulus, which costs nothing: sums wrap round by themselves.
 FIRST_MODULUS, LARGEST_OTHER_MODULUS = 1 << 64, 1 << 63
@@ -107,13 +107,14 @@ class InclusionExclusion(Method):
         # A state's count is needed only until the earliest state that leads to it has been done.
         ring = 1 << leaf.longest_edge.bit_length()
         rings = simd.rows(2 * ring).reshape(2, ring, LANES)
-        wide = int(np.flatnonzero(leaf.paths >= 1 << 32).max(initial=-1)) + 1
+        first, target, label = leaf.graph
+        source = np.arange(leaf.graph.states, dtype=np.int32).repeat(np.diff(first))
+        wide = int(first[np.flatnonzero(leaf.paths >= 1 << 32).max(initial=-1) + 1])
         counts = np.empty((len(masks), 2, LANES), np.uint64)
         answer, product = 0, 1
         for modulus in _moduli(_path_bound(leaf)):
-            _count_subsets(
-                *leaf.graph, wide, leaf.longest_edge, masks, np.uint64(modulus % (1 << 64)), rings, counts
-            )
+            word = np.uint64(modulus % (1 << 64))
+            _count_subsets(source, target, label, wide, leaf.longest_edge, masks, word, rings, counts)
             residue = sum(map(operator.mul, signs, counts.ravel().tolist()))
             answer += product * ((residue - answer) * pow(product, -1, modulus) % modulus)
             product *= modulus
@@ -171,7 +172,7 @@ def _subsets(inner: int, labels: int) -> tuple[U64s, list[int]]:
 
 @kernel
 def _count_subsets(
-    first: Ints,
+    source: Ints,
     target: Ints,
     label: Labels,
     wide: int,
@@ -181,25 +182,25 @@ def _count_subsets(
     rings: U64s,
     counts: U64s,
 ) -> None:
-    """Count each subset's paths. From state `wide` on, counts fit in 32 bits, so a lane carries two."""
-    last, packed, values = len(first) - 2, rings[0], rings[1]
-    ring = len(values) - 1
+    """Count each subset's paths. From edge `wide` on, counts fit in 32 bits, so a lane carries two."""
+    last, packed, values = source[-1] + 1, rings[0], rings[1]
+    ring, narrow = len(values) - 1, source[wide] if wide < len(source) else last
     for each in range(len(masks)):
         for lane in range(LANES):
             packed[last & ring, lane] = 1 << 32 | 1
-        _count_paths(first, target, label, wide, last, masks[each, 0], np.uint64(0), packed)
+        _count_paths(source, target, label, wide, len(source), masks[each, 0], np.uint64(0), packed)
         for half in range(2):
-            for state in range(wide, min(last, wide + longest_edge) + 1 if wide else 1):
+            for state in range(narrow, min(last, narrow + longest_edge) + 1 if wide else 1):
                 for lane in range(LANES):
                     values[state & ring, lane] = packed[state & ring, lane] >> np.uint64(32 * half) & LOW
-            _count_paths(first, target, label, int64(0), wide, masks[each, 1 + half], modulus, values)
+            _count_paths(source, target, label, int64(0), wide, masks[each, 1 + half], modulus, values)
             for lane in range(LANES):
                 counts[each, half, lane] = values[0, lane]
 
 
 @kernel
 def _count_paths(
-    first: Ints,
+    source: Ints,
     target: Ints,
     label: Labels,
     start: int,
@@ -208,12 +209,18 @@ def _count_paths(
     modulus: np.uint64,
     values: U64s,
 ) -> None:
-    """Fill in the ring of `values` for these states, from the last. A modulus of 0 stands for 2**64."""
-    ring = len(values) - 1
-    for state in range(stop - 1, start - 1, -1):
-        total = broadcast(0)
-        for edge in range(np.uint32(first[state]), np.uint32(first[state + 1])):
-            total = add_masked(total, load(values, target[edge] & ring), load(masks, label[edge] + 1))
-            if modulus:
-                total = reduced(total, broadcast(modulus))
-        store(values, state & ring, total)
+    """Fill in the ring of `values` along these edges, from the last. A modulus of 0 stands for 2**64.
+
+    Where a state's edges end cannot be predicted, so the loop does not branch on it: every edge stores
+    its running total, and a mask starts the total afresh.
+    """
+    ring, zero = len(values) - 1, broadcast(0)
+    total, previous = zero, 0
+    for back in range(stop - start):
+        edge = np.uint64(stop - 1 - back)
+        term = add_masked(zero, load(values, target[edge] & ring), load(masks, label[edge] + 1))
+        total = add_masked(term, total, broadcast((previous ^ source[edge]) - 1 >> 63))
+        if modulus:
+            total = reduced(total, broadcast(modulus))
+        previous = source[edge]
+        store(values, previous & ring, total)
