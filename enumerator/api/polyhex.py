@@ -20,6 +20,7 @@ from enumerator.polyhex.model.puzzle import Placed
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from enumerator.polyhex.analysis.stats import Statistics
     from enumerator.polyhex.count.estimate import Estimate
 
 
@@ -107,6 +108,23 @@ class PolyhexPuzzle:
         from enumerator.polyhex.count.estimate import estimate
 
         return estimate(self._puzzle, effort=effort)
+
+    def sample(self, count: int = 1, *, seed: int = 0, time_limit: float | None = None) -> list[Tiling]:
+        """Tilings drawn uniformly at random and independently, or none if there is none.
+
+        Raises InputError if they cannot be drawn uniformly, and TimeoutError.
+        """
+        from enumerator.polyhex.analysis.sampling import sample
+
+        return [
+            self._tiling(each, self._puzzle.fewest) for each in sample(self._puzzle, count, seed, time_limit)
+        ]
+
+    def stats(self, *, time_limit: float | None = None) -> "Statistics":
+        """In how many tilings each placement occurs. Raises InputError if too long, and TimeoutError."""
+        from enumerator.polyhex.analysis.stats import statistics
+
+        return statistics(self._puzzle, time_limit)
 
     def export(self, format: str = "dlx") -> str:
         """Text for another solver, as "dlx" or "cnf". Raises InputError if the format cannot say it."""

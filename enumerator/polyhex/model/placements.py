@@ -201,4 +201,4 @@ def _reached(cells: Shape, steps: Sequence[Cell]) -> Ints:
 
 def _keys(cells: Sequence[Cell]) -> NDArray[np.int64]:
     """One number for each cell. They sort and add as the cells do."""
-    return np.array(cells, np.int64).reshape(-1, 2) @ [1 << 32, 1]
+    return np.array([(q << 32) + r for q, r in cells], np.int64)
