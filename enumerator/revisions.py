@@ -15,6 +15,7 @@ REVISIONS = {
     "sweep": 1,
     "polyhex": 1,
     "polyhex-count": 1,
+    "polyhex-batch": 1,
     "booklet-survey": 2,
     "booklet": 2,
     "hexagons": 1,

@@ -16,6 +16,7 @@ from enumerator.cli import (
     ninehex_query,
     ninehex_sweep,
     ninehex_verdict,
+    polyhex_batch,
     polyhex_count,
     polyhex_design,
     polyhex_solve,
@@ -28,7 +29,7 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.version import __version__
 
 _NINEHEX = (ninehex, ninehex_sweep, ninehex_verdict, ninehex_query, ninehex_draw)
-_POLYHEX = (polyhex_solve, polyhex_count, polyhex_design, booklet)
+_POLYHEX = (polyhex_solve, polyhex_count, polyhex_batch, polyhex_design, booklet)
 
 
 def _group(summary: str, *modules: ModuleType) -> typer.Typer:

@@ -1,8 +1,10 @@
 """`polyhex count`, `run`, `estimate` and `tilings`, as a user runs them."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 from enumerator.polyhex.count.stored import read_tilings, run_of
 from enumerator.polyhex.load import load_puzzle
@@ -48,6 +50,19 @@ def test_run_and_read_back(tmp_path):
     assert not {"ray", "numba"} & modules
     assert "<svg" in (tmp_path / "one.svg").read_text()
     assert "12,290" in hexhaust("polyhex", "tilings", file, "--db", db, "--skip", 12290, code=2).stderr
+
+
+def test_the_manuals_query_gives_equivalent_placements_equal_counts(tmp_path):
+    hexhaust("polyhex", "run", write(tmp_path, "hexagon 4", [3, 4]), "--out", tmp_path)
+    manual = (Path(__file__).parents[2] / "docs/sql.md").read_text()
+    query = next(text for text in re.findall(r"```sql\n(.*?)```", manual, re.DOTALL) if "t.I4" in text)
+    assert [row["tilings"] for row in hexhaust_json("sql", query, "--db", tmp_path)] == [21_058] * 6
+
+
+def test_a_limit_says_at_least(tmp_path):
+    file = write(tmp_path, "parallelogram 5 6", [2, 4])
+    answer = hexhaust_json("polyhex", "count", file, "--limit", 2)
+    assert (answer["status"], answer["at_least"], "tilings" in answer) == ("limit", 2, False)
 
 
 def test_shards_on_ray_store_the_same_tilings(tmp_path):

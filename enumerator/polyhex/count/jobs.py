@@ -76,6 +76,7 @@ class ListJob(PuzzleJob):
 
     kind: ClassVar[str] = stored.KIND
     sharded_tables: ClassVar[tuple[str, ...]] = (stored.TILINGS,)
+    merge_revision: ClassVar[int] = 2  # placements have `orbit`
     listing: ListPlan
     limit: int | None
 
@@ -95,7 +96,7 @@ class ListJob(PuzzleJob):
         count = tilings = 0
         for shard in shards:
             count, tilings = count + shard.summary["stored"], tilings + shard.summary["tilings"]
-        output.write(stored.PLACEMENTS, stored.placements_table(self.listing.placements))
+        output.write(stored.PLACEMENTS, stored.placements_table(self.listing.placements, self.listing.images))
         summary = {"stored": count, "complete": count != self.limit, "method": self.listing.search.name}
         return {"tilings": tilings, "distinct": count, **summary} if summary["complete"] else summary
 

@@ -5,6 +5,7 @@ tilings      a row for each distinct tiling, left in the shards' files
              copy of I4 is I4_2. Placed pieces have columns too, and open cells have none.
   family     how many tilings the row stands for, itself and its images
 placements   a row for each way to lay a piece: placement, piece, and cells as a list of [q, r]
+  orbit      the least placement that a symmetry of the puzzle makes of it
 """
 
 import hashlib
@@ -48,18 +49,21 @@ def tilings_table(found: Placements, columns: Ints, sizes: Ints) -> pa.Table:
     )
 
 
-def placements_table(found: Placements) -> pa.Table:
+def placements_table(found: Placements, images: Ints) -> pa.Table:
+    """`images` is [symmetry, placement]."""
     kind, covered = found.kind[_are_pieces(found)], found.covered[_are_pieces(found)]
     laid_cells = np.array([cell for _, cells in found.laid for cell in cells], np.int32)
     coordinates = np.append(np.array(found.cells, np.int32)[covered[covered != NONE]], laid_cells)
     cells = pa.ListArray.from_arrays(np.arange(0, len(coordinates) + 1, 2, dtype=np.int32), coordinates)
     orders = np.append((covered != NONE).sum(axis=1), [len(cells) for _, cells in found.laid])
     names = pa.array([name for name, _ in (*found.kinds, *found.laid)])
+    numbers = np.arange(len(orders), dtype=np.int32)
     return pa.table(
         {
-            "placement": np.arange(len(orders), dtype=np.int32),
+            "placement": numbers,
             "piece": names.take(np.append(kind, np.arange(len(found.kinds), len(names)))),
             "cells": pa.ListArray.from_arrays(np.append(0, orders.cumsum()).astype(np.int32), cells),
+            "orbit": np.append(images.min(axis=0)[: len(kind)], numbers[len(kind) :]),
         }
     )
 

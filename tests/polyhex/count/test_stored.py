@@ -1,6 +1,7 @@
 """Listings in Parquet, and the decision to start one."""
 
 import shutil
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ from enumerator.polyhex.count import jobs, launch
 from enumerator.polyhex.count.launch import Request, run_count, run_listing
 from enumerator.polyhex.count.stored import read_tilings, run_of
 from enumerator.store.read import NoRun
+from tests.polyhex import plain_rules
 from tests.polyhex.count.cases import puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings, as_set, families
 
@@ -29,6 +31,31 @@ def test_stored_tilings_read_back(tmp_path, seed, five_shards_here):
     if found:
         read = families(given, map(as_set, read_tilings(run_of(given, tmp_path))))
         assert (len(read), set(read)) == (len(kinds), kinds)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_key_is_stored_and_orbits_give_each_placements_tilings(tmp_path, seed):
+    given = plain_rules.random_puzzle(seed)
+    found = plain_rules.all_tilings(given)
+    if not run_listing(given, Request(database=str(tmp_path)))["stored"]:
+        assert not found
+        return
+    run = run_of(given, tmp_path)
+    read = list(map(plain_rules.as_set, read_tilings(run)))
+    assert [len(orbit.intersection(read)) for orbit in plain_rules.orbits(given, found)] == [1] * len(read)
+
+    placements, totals = run.read("placements").to_pylist(), Counter()
+    for row in run.shard(0).read("tilings").to_pylist():
+        family = row.pop("family")
+        for number in set(row.values()) - {None}:
+            totals[placements[number]["orbit"]] += family
+    sizes = Counter(placement["orbit"] for placement in placements)
+    shares = Counter()
+    for each in placements:
+        shares[each["piece"], frozenset(map(tuple, each["cells"]))] += (
+            totals[each["orbit"]] // sizes[each["orbit"]]
+        )
+    assert shares == Counter(placed for tiling in found for placed in tiling)
 
 
 def test_skipping_across_shards_and_row_groups(tmp_path, monkeypatch, five_shards_here):
