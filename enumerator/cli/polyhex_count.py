@@ -93,7 +93,8 @@ def estimate(
     from enumerator.polyhex.count.estimate import estimate
 
     guess = estimate(loaded, method.lower(), effort)
-    lines = [wording.tilings_of(guess), wording.counting_of(guess), wording.listing_of(guess)]
+    more = " More --effort may find a quicker one." * guess.may_be_quicker
+    lines = [wording.tilings_of(guess), wording.counting_of(guess) + more, wording.listing_of(guess)]
     show(as_json, asdict(guess), lambda: lines[0] if guess.reason else "\n".join(lines))
 
 
@@ -120,13 +121,13 @@ def tilings(
         raise InputError(f"--skip {skip} passes over all the {total:,} stored tilings.")
     found = list(islice(read_tilings(stored, skip), limit))
     pictures = (
-        f"Tiling {number:,} of {total:,} stored\n{tiling_text(tiling, wants_colour())}"
+        f"Tiling {number:,} of {total:,} stored\n{tiling_text(tiling, wants_colour(), loaded.region)}"
         for number, tiling in enumerate(found, skip + 1)
     )
     shown = [[placed._asdict() for placed in tiling] for tiling in found]
     show(as_json, {"stored": total, "tilings": shown}, lambda: "\n\n".join(pictures) or "There is no tiling.")
     if svg and found:
-        save(svg, tiling_svg(found[0], loaded.name))
+        save(svg, tiling_svg(found[0], loaded.name, loaded.region))
 
 
 def _load(puzzle: str) -> Puzzle:

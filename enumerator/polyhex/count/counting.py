@@ -103,9 +103,9 @@ def plan_of(instance: Instance) -> CountPlan:
         instance.deadline.check()
         if problem := instance.problem.unchanged_by(symmetry):
             try:
-                methods.append(Planner(problem, instance.method).method)
+                methods.append(Planner(problem, instance.method, instance.stake).method)
             except NotApplicable:
-                methods.append(Planner(problem).method)
+                methods.append(Planner(problem, stake=instance.stake).method)
     return CountPlan(tuple(methods), len(instance.group), instance.most_pieces)
 
 

@@ -33,11 +33,13 @@ MIN_SAMPLES, MAX_SAMPLES = 10, 1_000
 LISTING_SHARE = 0.1
 # The least guided sample takes a second on so many cells, and grows as their square.
 GUIDED_CELLS = 600
+# Methods are priced as for a count of this many times the effort, or the allowance if that is more.
+STAKE_PER_EFFORT, MIN_STAKE = 10, 5
 # Stored tilings share their first pieces with their neighbours, so a piece takes far less than a byte.
 BYTES_PER_PIECE = 0.25
 LARGEST_FLOAT = 1e300
 # What pricing the methods may take at most, which is for the largest frontier graph.
-PLANNING_BYTES = 1_500_000_000
+PLANNING_BYTES = 2_500_000_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Estimate:
     exhaustive: bool  # `tilings` and `distinct` are exact
     reason: str | None = None  # why there is no tiling, if the areas show it
     assumed_fewest: int | None = None  # samples with fewer pieces met no tiling, which proves nothing
+    may_be_quicker: bool = False  # to count: with more effort, more methods would be priced
 
     @property
     def caveat(self) -> str | None:
@@ -102,16 +105,18 @@ def estimate(
 ) -> Estimate:
     """Samples for about `effort` CPU seconds, with fixed seeds. Raises InputError."""
     check_effort(effort)
+    allowance = allowance or Allowance()
+    stake = max(MIN_STAKE, STAKE_PER_EFFORT * effort, allowance.seconds)
     guesses: list[Estimate] = []
 
     def work(instance: Instance) -> Estimate:
-        guesses.append(_estimate_of(instance, effort, allowance or Allowance()))
+        guesses.append(_estimate_of(instance, effort, allowance))
         if all(guess.exhaustive for guess in guesses[:-1]) or not instance.most_pieces:
             return guesses[-1]
         pieces = instance.most_pieces + len(stock_of(puzzle).laid) - puzzle.open
         return replace(guesses[-1], exhaustive=False, assumed_fewest=pieces)
 
-    guess = first_with_tilings(puzzle, method, Deadline(), work, lambda guess: guess.tilings)
+    guess = first_with_tilings(puzzle, method, Deadline(), work, lambda guess: guess.tilings, stake)
     return guess or Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
 
 
@@ -128,7 +133,7 @@ def _estimate_of(instance: Instance, effort: float, allowance: Allowance) -> Est
         counted = plan.here(instance.deadline)
         exact = _with_tilings(guess, instance, _Mean(Decimal(counted.tilings or 0)))
         return replace(exact, tilings=counted.tilings or 0, distinct=counted.distinct or 0, exhaustive=True)
-    return sharpened(guess, instance, effort)
+    return replace(sharpened(guess, instance, effort), may_be_quicker=instance.planner.may_miss_a_method)
 
 
 def sharpened(guess: Estimate, instance: Instance, effort: float) -> Estimate:

@@ -1,7 +1,10 @@
 """The one way from a puzzle to what is counted, listed or estimated."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import TypeVar
+
+import numpy as np
 
 from enumerator.deadline import Deadline
 from enumerator.polyhex.count.cell_order import line_orders
@@ -9,6 +12,7 @@ from enumerator.polyhex.count.methods.method import CountingProblem, orders_of_o
 from enumerator.polyhex.count.planner import AUTO, Planner, check_method
 from enumerator.polyhex.count.symmetry import group_of, symmetric_only
 from enumerator.polyhex.find.finding import Finder, Step
+from enumerator.polyhex.find.obstacles import placement_obstacle
 from enumerator.polyhex.model.exact_cover import exact_cover_of, piece_limits
 from enumerator.polyhex.model.placements import NONE, placements
 from enumerator.polyhex.model.puzzle import Puzzle
@@ -26,11 +30,20 @@ class Instance:
     """A puzzle whose areas agree, with at most `most_pieces` pieces. Raises InputError and OutOfTime."""
 
     def __init__(
-        self, puzzle: Puzzle, most_pieces: int | None, deadline: Deadline, method: str = AUTO
+        self,
+        puzzle: Puzzle,
+        most_pieces: int | None,
+        deadline: Deadline,
+        method: str = AUTO,
+        stake: float = math.inf,
     ) -> None:
+        self.stake = stake
         self.puzzle, self.most_pieces, self.deadline, self.method = puzzle, most_pieces, deadline, method
         self.table = placements(puzzle, deadline)
         self.cover = exact_cover_of(self.table, most_pieces)
+        if placement_obstacle(self.table):
+            # A search could take for ever to see it.
+            self.cover = self.cover.only(np.empty(0, np.int32))
         cell_orders = line_orders(self.table.cells, self.table.adjacent)
         deadline.check()
         if self.table.is_symmetric:
@@ -39,7 +52,7 @@ class Instance:
         else:
             self.group = group_of(self.table)
         self.problem = CountingProblem(self.cover, self.group, cell_orders, deadline)
-        self.planner = Planner(self.problem, method)
+        self.planner = Planner(self.problem, method, stake)
 
     def search_steps(self) -> Iterator[Step]:
         """An exhaustive search for one tiling, a moment at a time. No steps if it could never end."""
@@ -73,6 +86,7 @@ def first_with_tilings(
     deadline: Deadline,
     work: Callable[[Instance], Result],
     has_tilings: Callable[[Result], object],
+    stake: float = math.inf,
 ) -> Result | None:
     """What `work` makes of the puzzle, or None if the areas differ.
 
@@ -81,7 +95,7 @@ def first_with_tilings(
     check_method(method)
     limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
     for most_pieces in limits:
-        instance, is_last = Instance(puzzle, most_pieces, deadline, method), most_pieces == limits[-1]
+        instance, is_last = Instance(puzzle, most_pieces, deadline, method, stake), most_pieces == limits[-1]
         verdict = is_last or instance.probe()
         if verdict is not False:
             result = work(instance)

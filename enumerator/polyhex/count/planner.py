@@ -49,10 +49,13 @@ def can_list(name: str) -> bool:
 
 
 class Planner:
-    """Prices one problem, no further than is asked for. Raises NotApplicable and OutOfTime."""
+    """Prices one problem, no further than is asked for. Raises NotApplicable and OutOfTime.
 
-    def __init__(self, problem: CountingProblem, method: str = AUTO) -> None:
-        self.problem = problem
+    Methods that cannot list may take long to set up. They spend no more than on a job of `stake` seconds.
+    """
+
+    def __init__(self, problem: CountingProblem, method: str = AUTO, stake: float = math.inf) -> None:
+        self.problem, self._stake = problem, stake
         self._asked = None if method == AUTO else all_methods()[method]
         self._searches = [each for each in all_methods().values() if issubclass(each, Search)]
         if self._asked and issubclass(self._asked, Search):
@@ -81,19 +84,25 @@ class Planner:
             return self._asked.offer(self.problem, math.inf).tuned(self.problem, math.inf)
         others = (each for each in all_methods().values() if each not in self._searches)
         first: Method = self.first_search
-        best = self._cheapest(first, others)
+        best = self._cheapest(first, others, self._stake)
         if best is first:
             return self.search
-        best = best.tuned(self.problem, best.seconds)
+        best = best.tuned(self.problem, min(best.seconds, self._stake))
         return (
             best
             if best.seconds * TUNING_GAIN < first.seconds or best.seconds < self.search.seconds
             else self.search
         )
 
-    def _cheapest(self, best: Offer, rivals: Iterable[type[Offer]]) -> Offer:
+    @property
+    def may_miss_a_method(self) -> bool:
+        """Whether a higher stake might find a cheaper way to count."""
+        return not self._asked and isinstance(self.method, Search) and self.method.seconds > self._stake
+
+    def _cheapest(self, best: Offer, rivals: Iterable[type[Offer]], stake: float = math.inf) -> Offer:
         for rival in rivals:
             self.problem.deadline.check()
             with suppress(NotApplicable):
-                best = min(best, rival.offer(self.problem, best.seconds), key=lambda offer: offer.seconds)
+                offer = rival.offer(self.problem, min(best.seconds, stake))
+                best = min(best, offer, key=lambda offer: offer.seconds)
         return best

@@ -21,7 +21,7 @@ from enumerator.polyhex.load import load_puzzle
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.placements import placements
 from enumerator.polyhex.model.stock import area_mismatch
-from tests.polyhex.count.cases import METHODS, plan_count, puzzle, random_puzzle, reference
+from tests.polyhex.count.cases import METHODS, instance_of, plan_count, puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings
 
 
@@ -73,6 +73,10 @@ def test_tilings_too_rare_for_blind_samples_are_estimated():
 def test_fewest_is_estimated_at_the_true_minimum():
     # The areas allow 16 pieces, but no tiling has under 18.
     assert 5e11 < estimate(load_puzzle("snowflake-79"), effort=1).tilings < 5e12
+
+
+def test_too_few_pieces_are_ruled_out_where_a_search_can_at_once():
+    assert instance_of(load_puzzle("snowflake-79")).most_pieces == 18
 
 
 def test_a_sample_that_is_the_whole_search_says_so():

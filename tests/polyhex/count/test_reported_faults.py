@@ -80,6 +80,11 @@ def test_differing_areas_are_both_given_at_once(method, shape, area):
     assert f"the region has {area} cells and the pieces have 110" in counted.reason
 
 
+def test_a_piece_that_fits_nowhere_is_seen_at_once():
+    # The holed hexahex needs a hole to lie round.
+    assert count(puzzle(shape="parallelogram 12 41", orders=[6])).tilings == 0
+
+
 def test_a_part_that_no_pieces_add_up_to_is_seen_at_once():
     counted = count(puzzle(shape=["parallelogram 6 9", "parallelogram 7 8"], orders=[5]))
     assert counted.tilings == 0

@@ -58,7 +58,7 @@ class _Walk(NamedTuple):
 
 
 class DancingLinks(Search):
-    name, turn, first_population = "dlx", 90, 1
+    name, turn, first_population = "dlx", 90, 4
 
     def __init__(self, cover: ExactCover) -> None:
         # Large pieces are tried first, since a search that keeps the small ones meets a tiling sooner.

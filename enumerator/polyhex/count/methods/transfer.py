@@ -31,7 +31,7 @@ SECONDS_PER_STEP, SECONDS_PER_STATE, SECONDS_PER_TRY = 2e-5, 1e-8, 4e-9
 # Unasked, it is priced only for pieces with copies, few enough stocks, and a rival that is not quick.
 MAX_STOCKS, WORTH_SECONDS = 1e5, 0.05
 # A larger trial prices better. Each is made for a count of so many seconds, and keeps so many states.
-TRIALS = ((0.0, 2048), (0.1, 16_384), (8.0, 100_000))
+TRIALS = ((0.0, 2048), (0.1, 16_384), (30.0, 100_000))
 # A trial estimates the states at this many steps, and each bit's freedom from this many others.
 CENSUSES, CONTEXT_BITS = 24, 7
 
