@@ -30,7 +30,7 @@ def test_the_nine_hex_sample_answers_as_a_new_run_does(clean_run):
     with open_tablebase(FORMAT_1) as old, open_tablebase(clean_run("ninehex").database) as new:
         assert old.verdict()["solvable"] == new.verdict()["solvable"]
         starts = old.table("starts").to_pylist()
-        assert starts == new.table("starts")[: len(starts)].to_pylist()
+        assert starts == new.table("starts").select(list(starts[0]))[: len(starts)].to_pylist()
         unsolved = [start for start in starts if start["moves"]]
         assert unsolved
         for start in unsolved:

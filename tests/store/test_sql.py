@@ -41,13 +41,7 @@ def everything(clean_run, tmp_path_factory):
     database = tmp_path_factory.mktemp("everything")
     for name in ("ninehex", "polyhex"):
         clean_run(name).copy_to(database)
-    for kind in {path.name for path in (SAMPLES / "format-1").iterdir()} & {
-        "census",
-        "sweep",
-        "hexagons",
-        "booklet",
-        "booklet-survey",
-    }:
+    for kind in ("census", "boxes", "sweep", "hexagons", "booklet", "booklet-survey"):
         shutil.copytree(SAMPLES / "format-1" / kind, database / kind)
     return database
 
@@ -182,5 +176,6 @@ def test_a_long_table_says_that_it_is_cut(toy):
 
 def test_the_command(everything, tmp_path):
     first = hexhaust_json("sql", "FROM starts LIMIT 1", "--db", everything)
-    assert first == [{"arrangement": 123456789, "removed": 1, "status": "solvable", "moves": 0}]
+    goal = {"arrangement": 123456789, "removed": 1, "status": "solvable", "moves": 0, "best_move": None}
+    assert first == [goal]
     assert "ninehex run" in hexhaust("sql", "SELECT 1", "--db", tmp_path, code=2).stderr
