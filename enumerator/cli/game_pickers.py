@@ -29,6 +29,7 @@ class ListPicker:
         numbers = {move: number for number, move in self.moves.items()}
         for move, worth in self.state.hints():
             self.console.print(f"{numbers[move]:>2}) {move:<14} {worth}")
+        self.console.print(self.state.hint_key, soft_wrap=False)
 
     def read(self, line: str) -> str | None:
         if line not in self.moves and (not line or line.isdigit()):

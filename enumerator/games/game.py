@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from enumerator.errors import InputError
 from enumerator.games.field import Field
+from enumerator.grid import Shape
 from enumerator.jsontype import Json
 from enumerator.ninehex.model.position import Position
 from enumerator.polyhex.model.puzzle import Placed
@@ -63,6 +64,8 @@ class Account(NamedTuple):
     title: str
     score: str = ""
     ending: str = ""
+    # Empty cells that scored.
+    holes: Shape = ()
 
 
 class State(ABC):
@@ -74,6 +77,8 @@ class State(ABC):
     caveat: ClassVar[str] = ""
     # Examples of moves, each with its meaning.
     notation: ClassVar[dict[str, str]] = {}
+    # How to read a hint.
+    hint_key: ClassVar[str] = ""
     # The computer's ways to choose a move, weakest first.
     levels: ClassVar[tuple[str, ...]]
     # If not, `scores` gives 1 for a win.
@@ -148,6 +153,10 @@ class State(ABC):
     def refuse_if_over(self) -> None:
         if self.to_move() is None:
             raise IllegalMove("game over", "The game is over.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def by_points(scores: Sequence[int]) -> Result:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from enumerator.errors import InputError
 from enumerator.games.field import BIT, SHAPE_BITS, TRAY, Field, Fits, names
-from enumerator.games.game import Account, Hint, IllegalMove, Result, Scene, by_points
+from enumerator.games.game import Hint, IllegalMove, Result, Scene, by_points
 from enumerator.games.kernels import Ints
 from enumerator.games.search import Searchable, best_choices
 from enumerator.grid import canonical
@@ -57,6 +57,10 @@ def parse_move(move: str) -> Placed:
 @dataclass(frozen=True, eq=False)
 class Placing(Searchable):
     levels: ClassVar[tuple[str, ...]] = ("random", "greedy", "search")
+    hint_key = (
+        "A hint names a piece, and the points that laying it gives at once. The order comes from a search "
+        "a few moves ahead, so the first need not score most."
+    )
 
     field: Field
     pool: int
@@ -130,10 +134,6 @@ class Placing(Searchable):
     def scene(self) -> Scene:
         playable = int(np.bitwise_or.reduce(SHAPE_BITS[self.choices.fits.shapes]))
         return Scene(fields=(self.field,), pool=names(self.pool), hand=names(playable))
-
-    def account(self, move: str) -> Account:
-        placed = parse_move(move)
-        return Account(placed.piece, self.worth(placed))
 
     def view(self) -> Json:
         return super().view() | {

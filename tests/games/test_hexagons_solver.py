@@ -40,7 +40,7 @@ def best_of(replies):
 def row_of(state):
     """The state as the stored table writes it, less its value."""
     sets = Counter()
-    for half in state.board()["halves"]:
+    for half in state.view()["halves"]:
         bit = 1 << 6 * (half["space"] - 1) + FACINGS.index(half["facing"])
         sets["numbered" if half["piece"] else "blank"] += bit
         sets["frozen"] += bit * (half["frozen"] and not state.formed)

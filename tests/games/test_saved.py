@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,16 @@ def test_a_saved_game_is_read_back(tmp_path):
     loaded = SavedGame.load(game.path)
     assert (loaded.match.moves, loaded.players, loaded.seed) == (["H1 3,-1"], ["human", "search"], 5)
     assert list(tmp_path.iterdir()) == [game.path]
+
+
+@pytest.mark.parametrize(
+    ("name", "scores"),
+    [("double-bubble", (26, 26)), ("hex-nut", (41, 212, 43)), ("hexagons", (0, 1)), ("penta-play", (63, 56))],
+)
+def test_a_game_saved_by_the_first_release_opens_whole(name, scores):
+    path = Path(__file__).with_name("samples") / "format-1" / f"{name}.json"
+    game = SavedGame.load(path)
+    assert (game.match.state.scores(), game.text()) == (scores, path.read_text())
 
 
 def test_a_new_game_never_takes_an_existing_file(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import numpy as np
 from enumerator.games.field import BIT, EMPTY_TRAY, SHAPE_BITS, WINDOW, Field, of_orders
 from enumerator.games.game import Account, IllegalMove, Result, Scene, with_points
 from enumerator.games.kernels import Flags, Ints
-from enumerator.games.placing import Choices, Placing, break_ties
+from enumerator.games.placing import Choices, Placing, break_ties, parse_move
 from enumerator.grid import shifted
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
@@ -67,8 +67,17 @@ class DoubleBubble(Placing):
         return super().scene()._replace(fields=tuple(filter(None, (self.first_round, self.field))))
 
     def account(self, move: str) -> Account:
-        ending = f"Round 1 ends with {len(self.field.placed)} pieces laid. Swap sides."
-        return super().account(move)._replace(ending=ending * (self.play(move).round > self.round))
+        placed, laid = parse_move(move), self.pieces_placed()[-1] + 1
+        reached = self.after(placed)
+        account = Account(placed.piece, f"1 piece laid = 1 for player {2 - self.mover}")
+        if reached.round == self.round and reached.can_move():
+            return account
+        stuck = (self.round ^ (laid % 3 == 2)) + 1
+        why = "all are played" if laid == USED.bit_count() else f"player {stuck} cannot play"
+        ending = f"Round {self.round + 1} ends with {laid} pieces laid, as {why}."
+        if self.round == 0:
+            ending += f" It stands {reached.points[0]} to {reached.points[1]}. Swap sides."
+        return account._replace(ending=ending)
 
     def check_piece(self, name: str) -> None:
         super().check_piece(name)

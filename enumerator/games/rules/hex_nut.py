@@ -5,8 +5,9 @@ from typing import ClassVar, Self
 
 from enumerator.errors import InputError
 from enumerator.games.field import BIT, SHAPE_BITS, WINDOW, halo, of_orders, open_field
-from enumerator.games.game import IllegalMove, Option, with_points
-from enumerator.games.placing import Choices, Placing
+from enumerator.games.game import Account, IllegalMove, Option, counted, with_points
+from enumerator.games.placing import Choices, Placing, parse_move
+from enumerator.grid import Shape
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
 from enumerator.polyhex.model.regions import hexagon
@@ -52,19 +53,29 @@ class HexNut(Placing):
         return Choices(fits, (contacts.edges + HOLE_POINTS * contacts.holes)[legal], SHAPE_BITS[fits.shapes])
 
     def after(self, placed: Placed) -> Self:
-        field, points = self.field, 0
+        edges, holes = self._edges_and_holes(placed)
+        return type(self)(
+            self.field.with_piece(placed),
+            self.pool & ~BIT[placed.piece],
+            with_points(self.points, self.mover, edges + HOLE_POINTS * len(holes)),
+            (self.mover + 1) % len(self.points),
+        )
+
+    def account(self, move: str) -> Account:
+        placed = parse_move(move)
+        edges, holes = self._edges_and_holes(placed)
+        terms = counted(edges, "edge") + f" + {counted(len(holes), 'hole')}" * bool(holes)
+        return Account(placed.piece, f"{terms} = {edges + HOLE_POINTS * len(holes)}", holes=holes)
+
+    def _edges_and_holes(self, placed: Placed) -> tuple[int, Shape]:
+        field, edges, holes = self.field, 0, []
         for cell, shared in halo(placed.cells).items():
             index = field.grid.index(cell)
             if field.owners[index]:
-                points += shared
+                edges += shared
             elif field.open_edges[index] == shared:
-                points += HOLE_POINTS
-        return type(self)(
-            field.with_piece(placed),
-            self.pool & ~BIT[placed.piece],
-            with_points(self.points, self.mover, points),
-            (self.mover + 1) % len(self.points),
-        )
+                holes.append(cell)
+        return edges, tuple(holes)
 
     def heuristic(self) -> float:
         # The best move, less about half of what the reply will score.

@@ -41,7 +41,8 @@ class Hexagons(State):
     rules = (
         "Slide one half, or two different halves, but none that your opponent has just moved. Win by "
         "filling a space with two numbered or two blank halves, or by leaving your opponent no move. "
-        "Neither player may win on their first turn."
+        "Neither player may win on their first turn. Endless play is a draw: the game stops when a state "
+        f"comes up a third time, or from turn {TURNS_FOR_A_DRAW} on if neither player can force a win."
     )
     caveat = CAVEAT
     notation: ClassVar = {
@@ -49,6 +50,11 @@ class Hexagons(State):
         "NW:6-5": "a blank goes by the way that its short side faces",
         "6-5 8-6": "two moves; the half may be left out where only one can move",
     }
+    hint_key = (
+        "7:8-5 slides half 7 from space 8 to space 5. A blank goes by the way that its short side faces, as "
+        'in NW:6-5. "Wins in 3 turns" counts the turns of both sides under best play, and "draws" means '
+        "that neither side can then force a win."
+    )
     levels, keeps_score, rank = tuple(HORIZONS), False, 1
     options: ClassVar = {
         "box": Option("Box", DEFAULT_BOX, tuple(named_boxes())),

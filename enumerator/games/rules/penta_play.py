@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from enumerator.games.field import BIT, EMPTY_TRAY, SHAPE_BITS, of_orders
-from enumerator.games.game import IllegalMove, with_points
-from enumerator.games.placing import Choices, Placing
+from enumerator.games.game import Account, IllegalMove, counted, with_points
+from enumerator.games.placing import Choices, Placing, parse_move
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.puzzle import Placed
 
@@ -81,6 +81,28 @@ class PentaPlay(Placing):
             scores = with_points(scores, state.mover, len(state.field.placed))
             return replace(state, points=scores, stage=Phase.JOINING)
         return state
+
+    def account(self, move: str) -> Account:
+        placed = parse_move(move)
+        reached, name = self.after(placed), placed.piece
+        if self.stage is Phase.TIE_BREAK:
+            return Account(name, "1 piece laid = 1")
+        if self.stage is Phase.APART:
+            laid = len(reached.field.placed)
+            ending = (
+                f"Phase 1 ends: player {reached.mover + 1} finds no room, and scores a bonus of {laid} for "
+                f"the {laid} pieces laid. Now join them up."
+            )
+            return Account(name, "no points in phase 1", ending * (reached.stage is Phase.JOINING))
+        group, left = reached.groups[0].bit_count(), reached.pool.bit_count()
+        if reached.stage is Phase.JOINING:
+            ending = f"Phase 2 ends with no bonus: {'no piece fits' if left else 'all are laid'}."
+            return Account(name, f"a group of {group} = {group}", ending * (not reached.can_move()))
+        ending = f"Phase 2 ends: player {self.mover + 1} joins all the pieces, for a bonus of {left}."
+        tie = " The scores are level, so the rest are laid for 1 each." * reached.can_move()
+        return Account(
+            name, f"a group of {group} + {counted(left, 'piece')} left = {group + left}", ending + tie
+        )
 
     def greedy_choice(self, generator: np.random.Generator) -> int:
         """In phase 1 no move scores, but one that leaves no room gives the opponent points."""
