@@ -1,6 +1,7 @@
 """`hexhaust serve`: the web page."""
 
 import errno
+import shlex
 import socket
 import sys
 from ipaddress import ip_address
@@ -13,6 +14,11 @@ from enumerator.errors import HexhaustError, InputError
 
 app = typer.Typer()
 
+NO_TABLES = (
+    "{db} holds no Nine-Hex tables, so the default cover's are made now, and last until the server stops. "
+    "To keep a set: hexhaust ninehex run --out {quoted}"
+)
+
 
 @app.command()
 def serve(
@@ -21,15 +27,20 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 for any free one.")] = 8000,
 ) -> None:
     """Serve a page on which to play the puzzles and the games."""
-    from enumerator.web.server import server_for
+    from rich.console import Console
+
+    from enumerator.web.server import Server
 
     with listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        server = server_for(db, host)
+        # A progress bar may have hidden the cursor.
+        server = Server(db, host, before_exit=Console(stderr=True).show_cursor)
         name = "localhost" if ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
         print(f"Open http://{name}:{port}/ in a browser. Ctrl+C stops the server.", flush=True)
         if not ip_address(address).is_loopback:
             print("Anyone who can reach this machine can use the page: it has no login.", file=sys.stderr)
+        if server.tables.make_if_missing():
+            print(NO_TABLES.format(db=db, quoted=shlex.quote(db)), file=sys.stderr)
         server.run([listener])
 
 

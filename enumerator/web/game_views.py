@@ -23,7 +23,7 @@ CLOCKWISE, MIRROR = Symmetry(5, False), Symmetry(3, True)
 
 def game_json(name: str) -> Json:
     match = Match(name)
-    keys = ("name", "title", "rules", "caveat", "notation", "levels", "keeps_score")
+    keys = ("name", "title", "rules", "caveat", "hint_key", "levels", "keeps_score")
     return {key: getattr(match.state, key) for key in keys} | {
         "options": match.options,
         "form": {key: option._asdict() for key, option in match.state.options.items()},
@@ -35,7 +35,10 @@ def match_json(match: Match) -> Json:
     state, scene = match.state, match.state.scene()
     movers = [earlier.to_move() or 0 for earlier in match.states[:-1]]
     view = {key: state.view()[key] for key in ("game", "to_move", "scores", "phase", "result")}
-    view |= {"moves": match.moves, "movers": movers, "text": scene.text}
+    accounts = [
+        earlier.account(move)._asdict() for earlier, move in zip(match.states, match.moves, strict=False)
+    ]
+    view |= {"moves": match.moves, "movers": movers, "accounts": accounts, "text": scene.text}
     if scene.position:
         before = match.states[-2].scene().position if match.moves else None
         return view | {
@@ -52,7 +55,13 @@ def match_json(match: Match) -> Json:
             piece_json(Placed(*piece_named(name)), held) | {"playable": name in scene.hand}
             for name in scene.pool
         ]
-        return view | {"field": field, "first_round": earlier[0] if earlier else None, "pool": pool}
+        is_cleared = bool(match.moves) and len(match.states[-2].scene().fields) < len(scene.fields)
+        return view | {
+            "field": field,
+            "first_round": earlier[0] if earlier else None,
+            "cleared": earlier[-1] if is_cleared else None,
+            "pool": pool,
+        }
     return view | {"legal": state.legal_moves()}
 
 

@@ -30,6 +30,12 @@ class ComputersTurn(Played):
     seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
 
 
+class Begun(Played):
+    """`begun` is the first slide of a turn that is under way."""
+
+    begun: ShortText = ""
+
+
 class Holding(Played):
     piece: ShortText
 
@@ -62,9 +68,10 @@ def routes() -> APIRouter:
             return match_json(match)
 
     @router.post("/hints")
-    def hints(played: Played) -> Json:
+    def hints(played: Begun) -> Json:
         with refereed(played) as match:
-            return {"hints": [hint_json(match.state, hint) for hint in match.state.hints()[:HINTS]]}
+            open_to = [hint for hint in match.state.hints() if played.begun in ("", hint.move.split()[0])]
+            return {"hints": [hint_json(match.state, hint) for hint in open_to[:HINTS]]}
 
     @router.post("/placements")
     def placements(holding: Holding) -> Json:

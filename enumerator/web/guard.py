@@ -1,22 +1,18 @@
 """Turns away, before any route sees them, requests that are for another site, or from one."""
 
-import asyncio
 import json
 import re
 import socket
-import time
 from contextlib import suppress
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_ADDRESS_BYTES = 2048
-BODY_SECONDS = 10
 
 SAFETY_HEADERS = {
     "Content-Security-Policy": (
@@ -53,21 +49,16 @@ class Guard:
                 MutableHeaders(scope=message).update(SAFETY_HEADERS)
             await send(message)
 
-        async def receive_in_time() -> Message:
-            try:
-                return await asyncio.wait_for(receive(), deadline - time.monotonic())
-            except TimeoutError:
-                raise HTTPException(408, "The request came too slowly.") from None
-
-        deadline = time.monotonic() + BODY_SECONDS
-        await (self._refusal(scope) or self._app)(scope, receive_in_time, send_safely)
+        await (self._refusal(scope) or self._app)(scope, receive, send_safely)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
             return refusal(400, "The Host header does not name this server.")
-        if headers.get("origin", host).lower().split("://")[-1] != host:
+        # A picture on another site asks with no Origin, and could set the server to work.
+        is_embedded = headers.get("sec-fetch-site") == "cross-site" and scope["path"].startswith("/api/")
+        if is_embedded or headers.get("origin", host).lower().split("://")[-1] != host:
             return refusal(403, "This server answers only its own page.")
         if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
             return refusal(414, "The address is too long.")

@@ -8,11 +8,17 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+MAX_SECONDS = 60
+
 ShortText = Annotated[str, Field(max_length=100)]
 
 
 class Body(BaseModel, extra="forbid", strict=True, allow_inf_nan=False):
     pass
+
+
+def busy(work: str) -> HTTPException:
+    return HTTPException(429, f"The server is busy with other {work}. Try again in a moment.")
 
 
 class Capacity:
@@ -24,7 +30,7 @@ class Capacity:
     @contextmanager
     def slot(self) -> Iterator[None]:
         if not self._slots.acquire(blocking=False):
-            raise HTTPException(429, f"The server is busy with other {self._work}. Try again in a moment.")
+            raise busy(self._work)
         try:
             yield
         finally:

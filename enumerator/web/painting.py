@@ -1,8 +1,11 @@
 """The routes of the tab on which a region is painted and solved."""
 
+import asyncio
+from threading import Event
 from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from enumerator.draw.palette import ORDER_COLOURS
@@ -13,12 +16,11 @@ from enumerator.polyhex.files.writer import puzzle_text
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
 from enumerator.polyhex.solve import find_tiling
-from enumerator.web.limits import Body, Capacity, ShortText
+from enumerator.web.limits import MAX_SECONDS, Body, Capacity, ShortText
 from enumerator.web.shapes import piece_json
 
 MAX_CELLS = 1000
 MAX_PIECES = 200
-MAX_SECONDS = 60
 SOLVES_AT_ONCE = 2
 SMALL_ORDERS = [1, 2, 3, 4]
 
@@ -63,14 +65,21 @@ def routes() -> APIRouter:
         }
 
     @router.post("/solve")
-    def solve(painted: Painted) -> Json:
+    async def solve(painted: Painted, request: Request) -> Json:
         puzzle = puzzle_from_keys(painted.keys(), "Your puzzle")
-        with capacity.slot():
-            finding = find_tiling(puzzle, painted.seconds)
+        # The body has been read, so all that can still come is word that the page has hung up.
+        hung_up, stop = asyncio.ensure_future(request.receive()), Event()
+        hung_up.add_done_callback(lambda _: stop.set())
+        try:
+            with capacity.slot():
+                finding = await run_in_threadpool(find_tiling, puzzle, painted.seconds, 0, stop)
+        finally:
+            hung_up.cancel()
         tiling = finding.tiling or ()
         return {
             "status": finding.status,
             "reason": finding.reason,
+            "cell": finding.cell,
             "minimal": finding.minimal,
             "seconds": finding.seconds,
             "tiling": [

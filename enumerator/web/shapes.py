@@ -7,6 +7,7 @@ from enumerator.jsontype import Json
 from enumerator.ninehex.model import geometry as grid
 from enumerator.ninehex.model.position import Move, Position, geometry, pieces, route
 from enumerator.ninehex.model.reading import FACINGS
+from enumerator.ninehex.model.stuck import why_stuck
 from enumerator.polyhex.model.puzzle import Placed
 
 
@@ -25,6 +26,7 @@ def board_json(position: Position) -> Json:
                 "point": drawn_at(point),
                 "corners": [drawn_at(corner) for corner in grid.outline(facing)],
                 "colour": half_colour(piece, facing),
+                "stuck": why_stuck(position, half),
             }
         )
     return {

@@ -1,4 +1,5 @@
 import json
+import select
 import socket
 from urllib.parse import urlsplit
 
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enumerator.web import guard
+from enumerator.web import server
 from enumerator.web.guard import MAX_BODY_BYTES
 from tests.web.conftest import client_for
 
@@ -105,8 +106,28 @@ def test_an_oversized_body_is_refused_before_it_has_all_come(bare_site):
 
 
 def test_a_body_that_never_comes_is_given_up(bare_site, monkeypatch):
-    monkeypatch.setattr(guard, "BODY_SECONDS", 0.05)
+    monkeypatch.setattr(server, "REQUEST_SECONDS", 0.05)
     assert status_of_unfinished_request(bare_site, b"Content-Length: 10", b"{") == 408
+
+
+@pytest.mark.parametrize("earlier", [b"", b"HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n"])
+def test_headers_that_never_end_are_given_up(bare_site, monkeypatch, earlier):
+    monkeypatch.setattr(server, "REQUEST_SECONDS", 0.3)
+    with socket.create_connection(("127.0.0.1", urlsplit(bare_site).port), timeout=30) as connection:
+        connection.sendall(earlier)
+        assert not earlier or connection.recv(4096).startswith(b"HTTP/1.1 200")
+        connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n")
+        for _ in range(300):
+            if select.select([connection], [], [], 0.1)[0]:
+                break
+            connection.sendall(b"X: y\r\n")
+        connection.settimeout(0)
+        assert connection.recv(12) == b"HTTP/1.1 408"
+
+
+def test_another_site_may_link_to_the_page_but_not_set_it_to_work(client):
+    answers = [client.get(path, headers={"Sec-Fetch-Site": "cross-site"}) for path in ("/", "/api/ninehex")]
+    assert [answer.status_code for answer in answers] == [200, 403]
 
 
 @pytest.mark.parametrize("path", GOOD_QUESTIONS)

@@ -1,7 +1,10 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.games.helpers import add_nim
-from tests.web.conftest import PHONE, on_screen
+from tests.games.helpers import add_nim, random_game
+from tests.web.conftest import PHONE, fail_once, on_screen, try_again
 
 
 def settle(page):
@@ -118,3 +121,115 @@ def test_a_new_game_is_one_file(visit, bare_site, tmp_path, monkeypatch):
     expect(page.locator("#scene")).to_have_text("||")
     page.get_by_role("button", name="Take two").click()
     expect(page.locator("#game-status")).to_contain_text("Player 1 wins: no match is left.")
+
+
+def resume(page, match, count, *seats):
+    """Open the first moves of a match, as if they had been played in this browser."""
+    settle(page)
+    work = {"record": match.to_json() | {"moves": match.moves[:count]}, "seats": seats, "seed": 0}
+    entry = {"key": "hexhaust games test", "time": 0, "label": "A test", "work": work}
+    page.evaluate("entry => (localStorage[entry.key] = JSON.stringify(entry), sessionStorage.clear())", entry)
+    page.reload()
+    settle(page)
+
+
+def test_a_game_outlasts_failures_a_new_game_and_its_window(visit, bare_site):
+    page = visit(bare_site, "#games", failures=3)
+    new_game(page, "hex-nut", "person", "random")
+    fail_once(page, "games/hints")
+    page.click("#game-hint")
+    expect(page.locator("#game-status")).to_contain_text("no hint yet")
+    try_again(page)
+    fail_once(page, "games/computer")
+    page.locator("#hints button").first.press("Enter")
+    expect(page.locator("#game-status")).to_contain_text("the computer could not move")
+    expect(page.locator("#field")).to_be_focused()
+    try_again(page)
+    assert len(played := moves(page)) == 2
+    fail_once(page, "games/view")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.reload()
+    assert moves(page) == played
+    other = page.context.new_page()
+    other.goto(page.url)
+    assert moves(other) == played
+    new_game(other, "hexagons", "person", "person")
+    slide(other, "E blank at space 2")
+    other.click("#end-turn")
+    assert moves(other) == ["P1 E:2-5"]
+    page.reload()
+    assert moves(page) == played
+    other.select_option("#earlier-games", index=1)
+    assert moves(other) == played
+
+
+def test_two_windows_on_one_game_keep_both_lines_of_play(visit, bare_site):
+    page = visit(bare_site, "#games")
+    resume(page, random_game("hex-nut"), 2, "person", "person")
+    other = page.context.new_page()
+    other.goto(page.url)
+    settle(other)
+    page.click("#game-hint")
+    page.locator("#hints button").first.click()
+    assert len(moves(page)) == 3
+    other.click("#game-undo")
+    assert len(moves(other)) == 1
+    for window, count in ((page, 3), (other, 1)):
+        window.reload()
+        assert len(moves(window)) == count
+
+
+def test_a_hint_in_hexagons_keeps_the_page_still_and_the_first_slide(visit, bare_site):
+    page = visit(bare_site, "#games")
+    new_game(page, "hexagons", "person", "person")
+    expect(page.locator("#rules")).to_contain_text("Endless play is a draw")
+    page.get_by_role("img", name="Half 1 at").click()
+    expect(page.locator("#game-status")).to_contain_text("half 1 cannot move: ")
+    page.locator("#game-hint").scroll_into_view_if_needed()
+    scrolled = page.evaluate("scrollY")
+    page.dblclick("#game-hint", delay=100)
+    assert (moves(page), page.evaluate("scrollY")) == ([], scrolled)
+    expect(page.locator("#hints button").first).to_have_attribute("aria-current", "true")
+    expect(page.locator("#hint-key")).to_contain_text("slides half 7 from space 8")
+    slide(page, "E blank at space 2")
+    page.click("#game-hint")
+    expect(page.locator("#hints b")).to_have_text([re.compile("^E:2-5")] * 2)
+    expect(page.get_by_role("img", name="E blank at space 5")).to_be_visible()
+    page.locator("#hints button", has_text="2:2-5").click()
+    assert moves(page) == ["P1 E:2-5 2:2-5"]
+
+
+def test_a_phone_shows_a_hint_before_it_plays_it_and_keeps_the_scores_in_view(visit, bare_site):
+    page = visit(bare_site, "#games", **PHONE)
+    match = random_game("hex-nut", players=4)
+    accounts = [state.account(move) for state, move in zip(match.states, match.moves, strict=False)]
+    count = next(count for count, account in enumerate(accounts, 1) if account.holes)
+    resume(page, match, count, *["person"] * 4)
+    expect(page.locator("#accounts li").first).to_contain_text(re.compile(r"\d edges \+ \d holes? = \d+"))
+    expect(page.locator("#field .hole")).to_have_count(len(accounts[count - 1].holes))
+    page.tap("#game-hint")
+    second = page.locator("#hints button").nth(1)
+    second.tap()
+    assert len(moves(page)) == count
+    expect(page.locator("#field")).to_be_in_viewport(ratio=0.99)
+    second.tap()
+    assert len(moves(page)) == count + 1
+    page.locator("#pool button").last.scroll_into_view_if_needed()
+    expect(page.locator(".score").last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("game", "words"), [("double-bubble", "Round 1 ends with {} pieces"), ("penta-play", "a bonus of {} for")]
+)
+def test_the_end_of_a_round_or_phase_waits_to_be_read(visit, bare_site, game, words):
+    match, page = random_game(game), visit(bare_site, "#games")
+    endings = [state.account(move).ending for state, move in zip(match.states, match.moves, strict=False)]
+    count = next(count for count, ending in enumerate(endings, 1) if ending)
+    resume(page, match, count, "person", "person")
+    expect(page.locator("#game-status")).to_contain_text(words.format(count))
+    expect(page.locator("#field .piece")).to_have_count(len(match.states[count - 1].field.placed) + 1)
+    page.press("#go-on", "Enter")
+    expect(page.locator("#field .piece")).to_have_count(len(match.states[count].field.placed))
+    expect(page.locator("#pool button:enabled").first).to_be_visible()
+    expect(page.locator("#field")).to_be_focused()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -12,6 +13,7 @@ from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.puzzle import Placed
 from enumerator.polyhex.solve import Finding
 from enumerator.web import painting
+from tests.games.helpers import random_game
 from tests.web.conftest import client_for
 
 ONE_CELL = {"cells": [[0, 0]], "pieces": ["H1"]}
@@ -159,4 +161,16 @@ def test_a_box_is_never_a_file(bare_client, tmp_path):
     box = tmp_path / "box.toml"
     box.write_text(f"spaces = {[[q, 0] for q in range(9)]}")
     answer = bare_client.post("/api/games/view", json={"game": "hexagons", "options": {"box": str(box)}})
-    assert answer.json() == {"error": "options.box: Input should be 'diamond' or 'staggered'."}
+    assert answer.json()["error"].startswith("options.box: Input should be 'diamond' or ")
+
+
+@pytest.mark.parametrize("game", ["hex-nut", "double-bubble", "penta-play"])
+def test_the_accounts_add_up_to_the_scores(bare_client, game):
+    view = bare_client.post("/api/games/view", json=random_game(game).to_json()).json()
+    totals = [0, 0]
+    for account, mover in zip(view["accounts"], view["movers"], strict=True):
+        if scored := re.search(r"= (\d+)( for player)?", account["score"]):
+            totals[mover ^ bool(scored[2])] += int(scored[1])
+        if bonus := re.search(r"player (\d) finds no room, and scores a bonus of (\d+)", account["ending"]):
+            totals[int(bonus[1]) - 1] += int(bonus[2])
+    assert totals == view["scores"]

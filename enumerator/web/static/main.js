@@ -1,27 +1,35 @@
 // Shows the tab that the address names: #TAB, or #TAB/DETAIL.
 
-import * as booklet from "./booklet.js";
-import { byId } from "./dom.js";
-import * as games from "./games.js";
-import * as ninehex from "./ninehex.js";
-import * as paint from "./paint.js";
-import { attempt, dismissTrouble } from "./server.js";
+import * as booklet from "./booklet/tab.js";
+import { byId } from "./common/dom.js";
+import { DAMAGED_LINK } from "./common/server.js";
+import * as games from "./games/tab.js";
+import * as ninehex from "./ninehex/tab.js";
+import * as paint from "./paint/tab.js";
+import * as prize from "./prize/tab.js";
 
-const TABS = new Map(Object.entries({ ninehex, booklet, paint, games }));
+const TABS = new Map(Object.entries({ ninehex, prize, booklet, paint, games }));
+// What a sentence or a bracket round a link leaves on its end.
+const PUNCTUATION = /[\s.,;:!?)\]}>"'\u2019\u201d\u2026]+$/;
+
 const started = new Map();
 
 function addressed() {
-  const [name, ...detail] = location.hash.slice(1).split("/");
-  if (!TABS.has(name)) return ["ninehex", ""];
+  let fragment = location.hash.slice(1);
   try {
-    return [name, decodeURIComponent(detail.join("/"))];
+    fragment = decodeURIComponent(fragment);
   } catch {
-    return [name, detail.join("/")];
+    // Cut short within an escape, which the tab will find out.
   }
+  const [name, ...detail] = fragment.replace(PUNCTUATION, "").split("/");
+  return [name || "ninehex", detail.join("/")];
 }
 
 async function route() {
-  const [name, detail] = addressed();
+  const [asked, detail] = addressed();
+  const name = TABS.has(asked) ? asked : "ninehex";
+  const tab = TABS.get(name);
+  const [address, { state }] = [location.href, history];
   for (const link of document.querySelectorAll("nav a")) {
     const isCurrent = link.hash === `#${name}`;
     link.ariaCurrent = isCurrent ? "page" : null;
@@ -29,12 +37,15 @@ async function route() {
     if (isCurrent) document.title = `${link.textContent} - hexhaust`;
   }
   document.querySelector("dialog[open]")?.close();
-  if (!started.has(name)) started.set(name, attempt(TABS.get(name).start));
-  if (await started.get(name)) await attempt(() => TABS.get(name).open?.(detail));
-  else started.delete(name);
+  if (!started.has(name))
+    started.set(
+      name,
+      tab.jobs.attempt(() => tab.start(), { retry: route }),
+    );
+  if (!(await started.get(name))) started.delete(name);
+  else if (address === location.href) await tab.open?.(name === asked ? detail : "", state);
+  if (name !== asked) tab.jobs.report({ message: DAMAGED_LINK }, {});
 }
 
-// A message about a refusal lasts until the next thing that the person does.
-for (const action of ["click", "submit", "change"]) addEventListener(action, dismissTrouble, true);
 addEventListener("hashchange", route);
 route();

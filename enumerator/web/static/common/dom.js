@@ -8,8 +8,7 @@ function filled(element, attributes, children) {
   return element;
 }
 
-export const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -49,4 +48,27 @@ export function onSubmit(form, action) {
     event.preventDefault();
     action();
   });
+}
+
+/** Fills the element's progress bar with `{ done, total }`, or with null hides the element. */
+export function showProgress(element, progress) {
+  element.hidden = !progress;
+  if (progress) Object.assign(element.querySelector("progress"), { max: progress.total + 1, value: progress.done });
+}
+
+/** The button copies what the field shows, and says for a moment how that went. */
+export function copyOnClick(button, field) {
+  const label = button.textContent;
+  button.ariaLive = "polite";
+  button.onclick = async () => {
+    field.select();
+    try {
+      await navigator.clipboard.writeText(field.value);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Selected: copy it by hand";
+    }
+    await pause(2500);
+    button.textContent = label;
+  };
 }

@@ -1,6 +1,6 @@
 // Draws a Nine-Hex box, and moves its halves along the routes that the server gives.
 
-import { isStill, svg } from "./dom.js";
+import { isStill, svg } from "../common/dom.js";
 import { along, mean, plus } from "./plane.js";
 
 const MILLISECONDS_A_STEP = 130;

@@ -1,8 +1,9 @@
 // The table for the polyhex games. A piece in hand snaps to the nearest of the places that the server lists.
 
-import { byId, counted, onKeys, pointerAt, svg } from "./dom.js";
-import { cellsPath, drawPiece, middle, pieceButton } from "./honeycomb.js";
-import { distance, least, mean, minus } from "./plane.js";
+import { cellsPath, drawPiece, middle, pieceButton } from "../boards/honeycomb.js";
+import { distance, least, mean, minus } from "../boards/plane.js";
+import { byId, counted, onKeys, pointerAt, svg } from "../common/dom.js";
+import { hideHints } from "./hints.js";
 
 function drawField(picture, { frame, cells, wall, placed }) {
   const pieces = placed.map(drawPiece);
@@ -12,13 +13,20 @@ function drawField(picture, { frame, cells, wall, placed }) {
   picture.replaceChildren(grid, edge, ...pieces);
 }
 
+function drawHoles({ accounts }) {
+  const holes = accounts.flatMap((account) => account.holes).map(middle);
+  return holes.map(([cx, cy]) =>
+    svg("circle", { cx, cy, r: 3, class: "hole" }, svg("title", {}, "A hole that scored")),
+  );
+}
+
 export class PlacingTable {
   help =
     "Choose a piece, then point at the table: the piece goes to the nearest place that the rules allow. " +
     "Click to lay it; on a touch screen, tap and press Lay. By keyboard, the arrow keys move it, R turns " +
     "it, F flips it and Enter lays it.";
 
-  field = byId("field");
+  board = byId("field");
   preview = svg("path", { class: "preview" });
   room = svg("path", { class: "room" });
   // The piece in hand: its name, its ways round, the way that it is held and the place where it hovers.
@@ -31,34 +39,34 @@ export class PlacingTable {
     byId("turn").onclick = turn;
     byId("flip").onclick = flip;
     byId("lay").onclick = lay;
-    this.field.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.point(event));
-    this.field.addEventListener("pointerdown", (event) => (this.byMouse = event.pointerType === "mouse"));
-    this.field.addEventListener("click", (event) => {
+    this.board.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.point(event));
+    this.board.addEventListener("pointerdown", (event) => (this.byMouse = event.pointerType === "mouse"));
+    this.board.addEventListener("click", (event) => {
       this.point(event);
       if (this.byMouse) lay();
     });
-    onKeys(this.field, {
+    onKeys(this.board, { Enter: lay, " ": lay });
+    onKeys(this.board.closest(".stage"), {
       ArrowLeft: () => this.stepAlong(-1),
       ArrowRight: () => this.stepAlong(1),
       ArrowUp: () => this.stepAcross(-1),
       ArrowDown: () => this.stepAcross(1),
-      Enter: lay,
-      " ": lay,
       r: turn,
       f: flip,
     });
   }
 
   reveal(isShown) {
+    this.lock();
     for (const id of ["laying", "pool-card", "first-round-card", "turn", "flip", "lay"]) byId(id).hidden = !isShown;
   }
 
   show(view, isPersonsTurn, colour) {
     this.view = view;
     this.lock();
-    drawField(this.field, view.field);
-    this.field.firstChild.after(this.room);
-    this.field.append(this.preview);
+    drawField(this.board, view.field);
+    this.board.firstChild.after(this.room, ...drawHoles(view));
+    this.board.append(this.preview);
     this.preview.setAttribute("fill", colour ?? "none");
     byId("first-round-card").hidden = !view.first_round;
     if (view.first_round) drawField(byId("first-round"), view.first_round);
@@ -77,12 +85,8 @@ export class PlacingTable {
     this.showHand();
   }
 
-  isMidTurn() {
-    return false;
-  }
-
-  brief(move) {
-    return move.split(" ")[0];
+  begun() {
+    return "";
   }
 
   animate() {}
@@ -98,11 +102,11 @@ export class PlacingTable {
       for (const place of places) place.centre = mean(place.cells.map(middle));
       places.sort((a, b) => a.centre[1] - b.centre[1] || a.centre[0] - b.centre[0]);
     }
-    byId("hints").replaceChildren();
+    hideHints();
     this.hand = { name, ways, way: [ways[first], ...ways].find(({ places }) => places.length) };
     this.snap();
-    this.field.focus({ preventScroll: true });
-    this.field.scrollIntoView({ block: "nearest" });
+    this.board.focus({ preventScroll: true });
+    this.board.scrollIntoView({ block: "nearest" });
   }
 
   reorient(change) {
@@ -112,7 +116,7 @@ export class PlacingTable {
   }
 
   point(event) {
-    this.aim = pointerAt(this.field, event);
+    this.aim = pointerAt(this.board, event);
     if (this.hand) this.snap();
   }
 

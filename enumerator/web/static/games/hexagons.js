@@ -1,19 +1,24 @@
 // The table for HEXAGONS: builds a turn out of one slide or two, from those that the server allows.
 
-import { byId } from "./dom.js";
-import { Slider } from "./slider.js";
+import { Box } from "../boards/box.js";
+import { Slider } from "../boards/slider.js";
+import { byId } from "../common/dom.js";
+import { hideHints } from "./hints.js";
 
 export class HexagonsTable {
   help =
     "Halves with a heavy edge can move, and those with a dotted edge are frozen. Drag or click one, or " +
     "use the arrow keys and Enter. To stop after one move, press End turn.";
 
+  board = byId("game-board");
+  key = new Box(byId("space-key"));
   // The slides of this turn that the box already shows.
   made = [];
 
   constructor(referee) {
     this.referee = referee;
-    this.slider = new Slider(byId("game-board"), (slide, steps) => referee.queue(() => this.pick(slide, steps)));
+    const pick = (slide, steps) => referee.queue(() => this.pick(slide, steps));
+    this.slider = new Slider(this.board, pick, (half) => this.explainStuck(half));
     byId("end-turn").onclick = () => this.endTurn();
   }
 
@@ -25,6 +30,7 @@ export class HexagonsTable {
     this.view = view;
     this.made = [];
     this.slider.draw(view.board);
+    this.key.draw({ ...view.board, halves: [] });
     this.slider.offer(isPersonsTurn ? view.turns : [], view.frozen);
     byId("end-turn").disabled = true;
   }
@@ -34,18 +40,23 @@ export class HexagonsTable {
     byId("end-turn").disabled = true;
   }
 
-  isMidTurn() {
-    return this.made.length > 0;
+  /** The first slide of a turn that is under way. */
+  begun() {
+    return this.made[0]?.text ?? "";
   }
 
-  brief(move) {
-    return move;
+  explainStuck({ at, name, stuck }) {
+    if (!this.slider.slides.length) return;
+    const barred = stuck ?? "it would win, which no first turn may do";
+    const why = this.made.length ? "it has no move that may follow the first" : barred;
+    const frozen = this.view.frozen.includes(at) && "your opponent has just moved it";
+    this.referee.prompt(`${name} cannot move: ${frozen || why}.`);
   }
 
   async pick(slide, steps) {
     if (!(this.made[0]?.seconds ?? this.view.turns).includes(slide)) return;
     this.lock();
-    byId("hints").replaceChildren();
+    hideHints();
     this.made.push(slide);
     await this.slider.slide(slide, steps);
     if (!slide.seconds?.length) return this.endTurn();
@@ -65,6 +76,6 @@ export class HexagonsTable {
   }
 
   showHint(hint) {
-    this.slider.mark(hint.slides);
+    this.slider.mark(hint.slides.slice(this.made.length));
   }
 }

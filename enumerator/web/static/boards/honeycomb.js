@@ -1,6 +1,6 @@
 // Draws cells [q, r] and polyhex pieces, in the units of the server's pictures.
 
-import { html, svg } from "./dom.js";
+import { html, svg } from "../common/dom.js";
 
 export const middle = ([q, r]) => [14 * q + 7 * r, 12 * r];
 

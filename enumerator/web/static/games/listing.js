@@ -1,9 +1,10 @@
 // The table for a game that has only words to show: a button for each legal move.
 
-import { byId, html } from "./dom.js";
+import { byId, html } from "../common/dom.js";
 
 export class ListingTable {
   help = "Press a move to play it.";
+  board = byId("scene");
 
   constructor(referee) {
     this.referee = referee;
@@ -15,7 +16,7 @@ export class ListingTable {
 
   show(view, isPersonsTurn) {
     const button = (move) => Object.assign(html("button", {}, move), { onclick: () => this.play(move) });
-    byId("scene").textContent = view.text;
+    this.board.textContent = view.text;
     byId("legal").replaceChildren(...(isPersonsTurn ? view.legal.map(button) : []));
   }
 
@@ -28,12 +29,8 @@ export class ListingTable {
     byId("legal").replaceChildren();
   }
 
-  isMidTurn() {
-    return false;
-  }
-
-  brief(move) {
-    return move;
+  begun() {
+    return "";
   }
 
   animate() {}

@@ -1,7 +1,7 @@
 // Lets a person pick one of the offered slides, by click, drag or keyboard.
 
+import { capitalised, onKeys, pointerAt, svg } from "../common/dom.js";
 import { Box } from "./box.js";
-import { capitalised, onKeys, pointerAt, svg } from "./dom.js";
 import { along, distance, least, minus, plus, stepsNearest } from "./plane.js";
 
 // In the picture's units: less than this is a click.
@@ -11,9 +11,11 @@ export class Slider extends Box {
   slides = [];
   held = null;
   drag = null;
+  // The placement to which the pointer last sent a half.
+  arrived = null;
 
   /** `onPick(slide, steps)` is told how many steps along its route the half has been dragged. */
-  constructor(picture, onPick) {
+  constructor(picture, onPick, onStuck) {
     super(picture);
     this.onPick = onPick;
     picture.addEventListener("pointerdown", (event) => this.press(event));
@@ -24,9 +26,13 @@ export class Slider extends Box {
     picture.addEventListener("touchstart", (event) => this.drag && event.preventDefault(), { passive: false });
     // A screen reader clicks without a pointer.
     picture.addEventListener("click", (event) => event.detail === 0 && this.activate(event.target));
+    picture.addEventListener("click", (event) => {
+      const half = this.halfOf(event.target);
+      if (half && half.at !== this.arrived && !this.slidesOf(half.at).length) onStuck(half);
+    });
     const [back, forth] = [() => this.cycle(-1), () => this.cycle(1)];
     const activate = (event) => this.activate(event.target);
-    onKeys(picture, { ArrowLeft: back, ArrowUp: back, ArrowRight: forth, ArrowDown: forth });
+    onKeys(picture.closest(".stage"), { ArrowLeft: back, ArrowUp: back, ArrowRight: forth, ArrowDown: forth });
     onKeys(picture, { Enter: activate, " ": activate, Escape: () => this.letGo() });
   }
 
@@ -84,6 +90,7 @@ export class Slider extends Box {
 
   pick(slide, steps = 0) {
     this.offer([]);
+    this.arrived = this.usesKeys ? null : slide.to;
     this.onPick(slide, steps);
   }
 
@@ -149,7 +156,10 @@ export class Slider extends Box {
     const [{ half, route, steps, wasHeld }, wanted] = [this.drag, this.wanted(event)];
     if (!route) {
       this.drag = null;
-      return wasHeld ? this.hold(null) : this.take(half.at);
+      if (wasHeld) this.hold(null);
+      // Someone who clicks a half and then where it should go finds it there already, and means no more.
+      else if (half.at !== this.arrived) this.take(half.at);
+      return;
     }
     const slide = least(this.slidesOf(half.at), (slide) => distance(slide.route.at(-1), wanted));
     if (distance(half.point, wanted) < distance(slide.route.at(-1), wanted)) this.dropBack();

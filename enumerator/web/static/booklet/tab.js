@@ -1,7 +1,9 @@
 // The booklet tab: a gallery of the catalogue, and one puzzle at a time in a dialog.
 
-import { byId, counted, html, say } from "./dom.js";
-import { get } from "./server.js";
+import { byId, copyOnClick, counted, html, say } from "../common/dom.js";
+import { Jobs } from "../common/jobs.js";
+import { followLink, get } from "../common/server.js";
+import { seeker } from "./search.js";
 
 const CARDS_AT_A_TIME = 30;
 const VERDICTS = new Map([
@@ -11,6 +13,7 @@ const VERDICTS = new Map([
 ]);
 
 const dialog = byId("entry");
+export const jobs = new Jobs(byId("booklet"), byId("booklet-status"), () => byId("booklet-status"));
 
 let contents;
 let matching = [];
@@ -21,34 +24,51 @@ export async function start() {
   byId("section").append(...options);
   for (const id of ["section", "search", "spoil"]) byId(id).oninput = filter;
   byId("more").onclick = () => showMore()[0].firstChild.focus();
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
-  dialog.onclose = () => !dialog.open && !byId("booklet").hidden && history.replaceState(null, "", "#booklet");
+  byId("close-entry").onclick = dialog.oncancel = close;
+  dialog.onclick = (event) => event.target === dialog && close();
+  byId("enlarge").onclick = () => enlarge(byId("enlarge").ariaPressed !== "true");
+  copyOnClick(byId("copy-entry"), byId("entry-link"));
   filter();
 }
 
-export async function open(name) {
-  if (!name) return;
+export const open = (name) => jobs.queue(() => name && followLink(() => showEntry(name)));
+
+function close() {
+  dialog.close();
+  history.replaceState(null, "", "#booklet");
+}
+
+function enlarge(isLarge) {
+  byId("enlarge").ariaPressed = isLarge;
+  byId("entry-picture").classList.toggle("large", isLarge);
+}
+
+async function showEntry(name) {
+  const address = location.href;
   const entry = await get("booklet/entry", { name });
   const answer = html("p", { class: "status" });
   say(answer, entry.answer, VERDICTS.get(entry.status)?.[1]);
   byId("entry-name").textContent = entry.name;
+  byId("entry-link").value = new URL(linkTo(entry), location.href);
+  byId("entry-picture").replaceChildren(picture(entry));
+  enlarge(false);
   byId("entry-body").replaceChildren(
-    picture(entry),
     tags(entry),
     html("p", {}, entry.task),
     answer,
     html("p", { class: "small" }, entry.note),
     html("code", { class: "command" }, `hexhaust polyhex show ${entry.name}`),
   );
-  if (!byId("booklet").hidden) dialog.showModal();
+  if (address === location.href) dialog.showModal();
+}
+
+function textOf({ name, section, task, note, basis, status }) {
+  return [name, section, contents.sections[section], task, note, basis, VERDICTS.get(status)?.[0]].join(" ");
 }
 
 function filter() {
-  const [section, words] = [byId("section").value, byId("search").value.toLowerCase().split(/\s+/)];
-  matching = contents.entries.filter((entry) => {
-    const text = [entry.name, entry.note, entry.basis, VERDICTS.get(entry.status)?.[0]].join(" ").toLowerCase();
-    return (!section || entry.section === section) && words.every((word) => text.includes(word));
-  });
+  const [section, isSought] = [byId("section").value, seeker(byId("search").value)];
+  matching = contents.entries.filter((entry) => (!section || entry.section === section) && isSought(textOf(entry)));
   say(byId("booklet-status"), counted(matching.length, "puzzle"));
   byId("entries").replaceChildren();
   showMore();
@@ -62,8 +82,10 @@ function showMore() {
   return cards;
 }
 
+const linkTo = ({ name }) => `#booklet/${encodeURIComponent(name)}`;
+
 function card(entry) {
-  const link = { class: "card", href: `#booklet/${encodeURIComponent(entry.name)}` };
+  const link = { class: "card", href: linkTo(entry) };
   return html("li", {}, html("a", link, picture(entry), html("b", {}, entry.name), tags(entry)));
 }
 

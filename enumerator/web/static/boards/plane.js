@@ -6,13 +6,15 @@ export const distance = (a, b) => Math.hypot(...minus(a, b));
 export const mean = (points) => points.reduce(plus).map((sum) => sum / points.length);
 
 /** The item that costs least, or undefined if there are none. */
-export const least = (items, cost) =>
-  items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
+export const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
 
 /** The point so many steps along the route. The steps need not be whole. */
 export function along(route, steps) {
   const index = Math.min(Math.floor(steps), route.length - 2);
-  return plus(route[index], minus(route[index + 1], route[index]).map((length) => length * (steps - index)));
+  return plus(
+    route[index],
+    minus(route[index + 1], route[index]).map((length) => length * (steps - index)),
+  );
 }
 
 /** How many steps along the route it comes nearest to the point. */

@@ -1,6 +1,6 @@
 // A honeycomb whose cells a person paints, by pointer or keyboard.
 
-import { onKeys, pointerAt, svg } from "./dom.js";
+import { onKeys, pointerAt, say, svg } from "../common/dom.js";
 import { cellsPath, drawPiece, middle } from "./honeycomb.js";
 import { distance, least, mean } from "./plane.js";
 
@@ -12,20 +12,31 @@ const columnOf = ([q, r]) => q + Math.floor(r / 2);
 const cellAt = (column, r) => [column - Math.floor(r / 2), r];
 const reachOf = (cell) => Math.max(Math.abs(columnOf(cell)), Math.abs(cell[1]));
 
+/** The cells moved to the middle of the grid, and a reach that leaves room round them. */
+export function centred(cells) {
+  const [dq, dr] = mean(cells).map(Math.round);
+  const moved = cells.map(([q, r]) => [q - dq, r - dr]);
+  return { cells: moved, reach: Math.max(...moved.map(reachOf)) + 2 };
+}
+
 export class Canvas {
   painted = new Map();
   cursor = [0, 0];
   stroke = null;
 
-  /** `onChange()` follows each change to the painted cells, and `onCursor(words)` each key. */
-  constructor(picture, onChange, onCursor) {
-    Object.assign(this, { picture, onChange, onCursor, tiling: svg("g") });
-    for (const layer of ["grid", "region", "cursor"]) this[`${layer}Path`] = svg("path", { class: layer });
-    picture.append(this.gridPath, this.regionPath, this.tiling, this.cursorPath);
+  /** `onChange(isSameStroke)` follows each change to the painted cells. `speaker` tells where the cursor is. */
+  constructor(picture, onChange, speaker) {
+    Object.assign(this, { picture, onChange, speaker, tiling: svg("g") });
+    for (const layer of ["grid", "region", "marked", "cursor"]) this[`${layer}Path`] = svg("path", { class: layer });
+    picture.append(this.gridPath, this.regionPath, this.tiling, this.markedPath, this.cursorPath);
+    picture.addEventListener("click", (event) => this.isTap && this.toggle(this.cellUnder(pointerAt(picture, event))));
     picture.addEventListener("pointerdown", (event) => this.press(event));
     picture.addEventListener("pointermove", (event) => this.stroke && this.brush(pointerAt(picture, event)));
     picture.addEventListener("lostpointercapture", () => (this.stroke = null));
-    const toggle = () => this.toggleAtCursor();
+    const toggle = () => {
+      this.toggle(this.cursor);
+      this.moveCursor(0, 0);
+    };
     onKeys(picture, {
       ArrowLeft: () => this.moveCursor(-1, 0),
       ArrowRight: () => this.moveCursor(1, 0),
@@ -40,13 +51,11 @@ export class Canvas {
     return [...this.painted.values()];
   }
 
-  /** Paints just these cells, in the middle of a grid that fits them. */
-  load(cells) {
-    const [dq, dr] = cells.length ? mean(cells).map(Math.round) : [0, 0];
-    const centred = cells.map(([q, r]) => [q - dq, r - dr]);
-    this.painted = new Map(centred.map((cell) => [`${cell}`, cell]));
-    if (cells.length) this.resize(Math.max(...centred.map(reachOf)) + 2);
-    this.changed();
+  /** Shows just these cells, on a grid of at least this reach. */
+  show(cells, reach) {
+    this.painted = new Map(cells.map((cell) => [`${cell}`, cell]));
+    this.regionPath.setAttribute("d", cellsPath(cells));
+    this.resize(reach);
   }
 
   /** The grid never shrinks past a painted cell. */
@@ -61,20 +70,21 @@ export class Canvas {
     this.cursorPath.setAttribute("d", cellsPath([this.cursor]));
   }
 
-  showTiling(pieces) {
+  showAnswer(pieces, markedCell) {
     this.tiling.replaceChildren(...pieces.map(drawPiece));
+    this.markedPath.setAttribute("d", cellsPath(markedCell ? [markedCell] : []));
   }
 
-  changed() {
-    this.regionPath.setAttribute("d", cellsPath(this.cells()));
-    this.onChange();
-  }
-
-  paint(cell, isOn) {
+  paint(cell, isOn, isSameStroke = false) {
     if (this.painted.has(`${cell}`) === isOn) return;
     if (isOn) this.painted.set(`${cell}`, cell);
     else this.painted.delete(`${cell}`);
-    this.changed();
+    this.regionPath.setAttribute("d", cellsPath(this.cells()));
+    this.onChange(isSameStroke);
+  }
+
+  toggle(cell) {
+    if (cell) this.paint(cell, !this.painted.has(`${cell}`));
   }
 
   cellUnder(point) {
@@ -82,11 +92,12 @@ export class Canvas {
     return distance(middle(cell), point) <= CELL_RADIUS ? cell : null;
   }
 
-  /** A stroke that begins on a painted cell rubs out. */
+  /** A stroke that begins on a painted cell rubs out. A finger may mean to scroll, so it paints by tapping. */
   press(event) {
+    this.isTap = event.pointerType !== "mouse" && !this.picture.classList.contains("brushed");
     const point = pointerAt(this.picture, event);
     const cell = this.cellUnder(point);
-    if (event.button !== 0 || !cell) return;
+    if (event.button !== 0 || !cell || this.isTap) return;
     this.stroke = { isOn: !this.painted.has(`${cell}`), last: point };
     this.picture.setPointerCapture(event.pointerId);
     this.paint(cell, this.stroke.isOn);
@@ -98,7 +109,7 @@ export class Canvas {
     const dabs = Math.ceil(distance(last, point) / 5);
     for (let dab = 1; dab <= dabs; dab++) {
       const cell = this.cellUnder(last.map((from, axis) => from + ((point[axis] - from) * dab) / dabs));
-      if (cell) this.paint(cell, isOn);
+      if (cell) this.paint(cell, isOn, true);
     }
     this.stroke.last = point;
   }
@@ -108,11 +119,6 @@ export class Canvas {
     if (reachOf(cell) <= this.reach) this.cursor = cell;
     this.cursorPath.setAttribute("d", cellsPath([this.cursor]));
     const [row, column] = [this.cursor[1], columnOf(this.cursor)].map((index) => index + this.reach + 1);
-    this.onCursor(`Row ${row}, column ${column}, ${this.painted.has(`${this.cursor}`) ? "painted" : "empty"}`);
-  }
-
-  toggleAtCursor() {
-    this.paint(this.cursor, !this.painted.has(`${this.cursor}`));
-    this.moveCursor(0, 0);
+    say(this.speaker, `Row ${row}, column ${column}, ${this.painted.has(`${this.cursor}`) ? "painted" : "empty"}`);
   }
 }
