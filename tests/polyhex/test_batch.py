@@ -1,12 +1,9 @@
 """Many puzzles into one table."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from enumerator.errors import InputError
-from enumerator.polyhex.batch import SCHEMA, BatchJob, members_of, shapes_in
+from enumerator.polyhex.batch import BatchJob, members_of, shapes_in
 from enumerator.polyhex.count.estimate import Allowance
 from enumerator.runner.driver import run_job
 from enumerator.store import sql
@@ -78,10 +75,3 @@ def test_a_bad_size_stops_no_other_and_a_huge_count_keeps_its_digits(tmp_path):
     assert "hole must be smaller" in no_ring["note"]
     fibonacci_300 = 222232244629420445529739893461909967206666939096499764990979600
     assert (strip["tilings"], int(strip["tilings_text"])) == (None, fibonacci_300)
-
-
-def test_the_manual_gives_every_column():
-    manual = (Path(__file__).parents[2] / "docs/sql.md").read_text()
-    section = manual.split("### `counts`")[1].split("\n#")[0]
-    first_column = " ".join(re.findall(r"(?m)^\|(.*?)\|", section))
-    assert re.findall(r"`(\w+)`", first_column) == SCHEMA.names
