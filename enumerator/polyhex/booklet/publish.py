@@ -1,6 +1,7 @@
 """Writes data/booklet. In a checkout: python -m enumerator.polyhex.booklet.publish [DATABASE]
 
-Without a database it generates the puzzles, in about a minute. With one it stores the booklet job's answers.
+Without a database it generates the puzzles, in about a minute. With one it stores the booklet job's answers,
+and the count of any challenge that `polyhex count` has left there.
 """
 
 import json
@@ -23,8 +24,10 @@ from enumerator.polyhex.booklet.job import TABLE, BookletJob
 from enumerator.polyhex.booklet.rows import shape_of
 from enumerator.polyhex.booklet.survey_job import catalogue_digest
 from enumerator.polyhex.booklet.symmetric import symmetric_shapes
+from enumerator.polyhex.count.jobs import CountJob
+from enumerator.polyhex.files.identity import identity
 from enumerator.polyhex.solve import find_tiling
-from enumerator.store.read import find_runs
+from enumerator.store.read import Run, find_runs
 
 
 def most_symmetric(shapes: pa.Table) -> list[Shape]:
@@ -48,16 +51,38 @@ def write_figures_tilings() -> None:
 
 
 def best_answers(database: str, listed: Sequence[catalogue.Entry]) -> dict[str, Answer]:
-    """From the run of these very puzzles that counted the most."""
+    """From the run of these very puzzles that counted the most, or else as stored; and then single counts."""
     wanted = catalogue_digest(listed)
-    runs = [
-        run
-        for run in find_runs(database, BookletJob.kind)
-        if run.inputs["catalogue"] == wanted and not run.superseded
-    ]
-    if not runs:
+    runs = [run for run in _current(database, BookletJob.kind) if run.inputs["catalogue"] == wanted]
+    counts = _current(database, CountJob.kind)
+    if not runs and not counts:
         raise InputError(f"{database} has no run of the whole catalogue. Run `hexhaust job booklet` first.")
-    return answers_of(max(runs, key=lambda run: run.summary["counted"]).read(TABLE))
+    if runs:
+        answers = answers_of(max(runs, key=lambda run: run.summary["counted"]).read(TABLE))
+    else:
+        answers = {entry.name: entry.answer for entry in listed if entry.answer}
+    for entry in listed:
+        text = identity(entry.puzzle)
+        for run in counts:
+            if run.inputs["puzzle"] == text:
+                answers[entry.name] = _with_count(entry, answers[entry.name], run)
+    return answers
+
+
+def _current(database: str, kind: str) -> list[Run]:
+    return [run for run in find_runs(database, kind) if not run.superseded]
+
+
+def _with_count(entry: catalogue.Entry, answer: Answer, run: Run) -> Answer:
+    """A count is stored only beside a tiling, which for `fewest` must have as many pieces as were counted."""
+    if not answer.tiling or (entry.puzzle.fewest and len(answer.tiling) != run.inputs["most_pieces"]):
+        return answer
+    tilings, distinct = run.summary["tilings"], run.summary["distinct"]
+    if not tilings or answer.tilings not in (None, tilings):
+        raise HexhaustError(f"{run.folder} has {tilings:,} tilings, against this answer: {answer.sentence()}")
+    if entry.puzzle.fewest and not answer.minimum_by:
+        return answer
+    return Answer(answer.status, answer.tiling, answer.minimum_by, tilings, distinct)
 
 
 def write_answers(listed: Sequence[catalogue.Entry], answers: Mapping[str, Answer], data: Path) -> None:

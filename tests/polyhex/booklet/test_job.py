@@ -12,6 +12,7 @@ from enumerator.polyhex.booklet.answers import Answer
 from enumerator.polyhex.booklet.catalogue import Entry, lookup
 from enumerator.polyhex.booklet.survey_job import SURVEY, SurveyJob
 from enumerator.polyhex.count.counting import count
+from enumerator.polyhex.count.launch import Request, run_count
 from enumerator.runner.driver import run_job
 
 ZONED = {
@@ -61,6 +62,22 @@ def test_what_is_over_budget_stays_an_estimate_and_is_published_as_one(first, tm
     assert len(list((tmp_path / "gallery").glob("*.svg"))) == len(CHOSEN)
     with pytest.raises(InputError, match="no run of the whole catalogue"):
         publish.best_answers(str(tmp_path), CHOSEN[1:])
+
+
+def test_a_single_count_is_published_unless_it_contradicts_the_answer(first, tmp_path):
+    entry = lookup("snowflake-37a-set34")
+    run_count(entry.puzzle, Request(database=str(tmp_path)))
+    assert publish.best_answers(str(tmp_path), CHOSEN[1:]) == {each.name: each.answer for each in CHOSEN[1:]}
+
+    second_stage(first, job.Budget(100, 0), tmp_path)
+    answers = publish.best_answers(str(tmp_path), CHOSEN)
+    assert answers[entry.name] == Answer("solvable", first[entry.name].tiling, None, 2004, 167)
+    assert answers["triangle-5"].tilings is None
+
+    wrong = first | {entry.name: replace(answers[entry.name], tilings=2005)}
+    second_stage(wrong, job.Budget(100, 100), tmp_path)
+    with pytest.raises(HexhaustError, match="2,004 tilings, against"):
+        publish.best_answers(str(tmp_path), CHOSEN)
 
 
 def test_a_larger_budget_counts_only_what_is_new_and_ends_the_same(first, tmp_path):
