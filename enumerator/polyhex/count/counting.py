@@ -4,7 +4,6 @@ import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from enumerator.deadline import Deadline, OutOfTime
 from enumerator.errors import HexhaustError, InputError
@@ -33,7 +32,7 @@ class Count:
     distinct: int | None
     method: str
     cpu_seconds: float = 0.0
-    reason: str | None = None  # why there is no tiling, if the areas show it
+    reason: str | None = None  # why there is no tiling, if that is seen without a search
     folder: str | None = None  # where its shards are kept
     at_least: int | None = None  # the limit, if there are that many distinct tilings
 
@@ -141,7 +140,11 @@ def count(
     """
     if limit is not None and limit < 1:
         raise InputError(f"The limit is a number of tilings from 1 up, not {limit}.")
-    work = run if limit is None else partial(_count_up_to, limit=limit, run=run)
+
+    def work(instance: Instance) -> Count:
+        counted = run(instance) if limit is None else _count_up_to(instance, limit, run)
+        return replace(counted, reason=instance.reason)
+
     began, deadline = work_seconds(), Deadline(time_limit)
     try:
         counted = first_with_tilings(puzzle, method, deadline, work, lambda it: it.tilings or it.at_least)

@@ -60,7 +60,7 @@ class Estimate:
     seconds_error: float
     disk_bytes: float
     exhaustive: bool  # `tilings` and `distinct` are exact
-    reason: str | None = None  # why there is no tiling, if the areas show it
+    reason: str | None = None  # why there is no tiling, if that is seen without a search
     assumed_fewest: int | None = None  # samples with fewer pieces met no tiling, which proves nothing
     may_be_quicker: bool = False  # to count: with more effort, more methods would be priced
 
@@ -110,7 +110,7 @@ def estimate(
     guesses: list[Estimate] = []
 
     def work(instance: Instance) -> Estimate:
-        guesses.append(_estimate_of(instance, effort, allowance))
+        guesses.append(replace(_estimate_of(instance, effort, allowance), reason=instance.reason))
         if all(guess.exhaustive for guess in guesses[:-1]) or not instance.most_pieces:
             return guesses[-1]
         pieces = instance.most_pieces + len(stock_of(puzzle).laid) - puzzle.open

@@ -41,7 +41,9 @@ class Instance:
         self.puzzle, self.most_pieces, self.deadline, self.method = puzzle, most_pieces, deadline, method
         self.table = placements(puzzle, deadline)
         self.cover = exact_cover_of(self.table, most_pieces)
-        if placement_obstacle(self.table):
+        obstacle = placement_obstacle(self.table)
+        self.reason = obstacle.reason if obstacle else None  # why there is no tiling
+        if obstacle:
             # A search could take for ever to see it.
             self.cover = self.cover.only(np.empty(0, np.int32))
         cell_orders = line_orders(self.table.cells, self.table.adjacent)
@@ -96,7 +98,7 @@ def first_with_tilings(
     limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
     for most_pieces in limits:
         instance, is_last = Instance(puzzle, most_pieces, deadline, method, stake), most_pieces == limits[-1]
-        verdict = is_last or instance.probe()
+        verdict = is_last or bool(instance.reason) or instance.probe()
         if verdict is not False:
             result = work(instance)
             if verdict or has_tilings(result):

@@ -40,14 +40,14 @@ class PuzzleJob(Job):
     def plan(self) -> list[Json]:
         return self.specs
 
-    def superseded_folders(self, database: Database) -> Iterator[str]:
-        """Unfinished runs of the same inputs, which this one cannot resume since their shards differ."""
+    def other_splits(self, database: Database) -> Iterator[tuple[str, bool]]:
+        """Runs of the same inputs whose shards differ, so cannot be reused; and whether each is finished."""
         store = open_store(database)
         for folder in run_folders(store):
             if folder.startswith(f"{self.kind}/") and folder != self.folder:
                 run = store.inside(folder)
-                if run.get(MANIFEST) is None and (read_plan(run)[0] or {}).get("inputs") == self.inputs():
-                    yield folder
+                if (read_plan(run)[0] or {}).get("inputs") == self.inputs():
+                    yield folder, run.get(MANIFEST) is not None
 
 
 @dataclass

@@ -136,10 +136,11 @@ class _Launch:
         with self._untimed():
             from enumerator.runner.driver import run_job
 
-            for folder in job.superseded_folders(request.database) if request.database else ():
+            for folder, is_finished in job.other_splits(request.database) if request.database else ():
+                state = "has finished this puzzle already" if is_finished else "is unfinished, and superseded"
                 tell(
-                    f"The unfinished run {folder} is superseded: it split this puzzle another way, by "
-                    "another release, method or number of shards. It is left as it is, and not reused."
+                    f"The run {folder} {state}. It was split another way, by another release, method or "
+                    "number of shards, so it is left as it is and not reused."
                 )
             run = run_job(
                 job, request.database, address=request.address, workers=request.workers, in_process=here

@@ -2,11 +2,15 @@
 
 import json
 import math
+import os
+import subprocess
+import sys
 from dataclasses import asdict
 from itertools import islice
 from statistics import fmean, stdev
 
 import pytest
+from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from enumerator.deadline import Deadline
 from enumerator.errors import HexhaustError, InputError
@@ -23,6 +27,7 @@ from enumerator.polyhex.model.placements import placements
 from enumerator.polyhex.model.stock import area_mismatch
 from tests.polyhex.count.cases import METHODS, instance_of, plan_count, puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings
+from tests.runner.fixtures import ROOT
 
 
 @pytest.mark.parametrize(
@@ -104,6 +109,25 @@ def test_plans_and_estimates_repeat():
     given, _ = reference("bench_penta_6x10")
     assert plan_count(given).shards(5) == plan_count(given).shards(5)
     assert estimate(given, effort=0.05) == estimate(given, effort=0.05)
+
+
+@pytest.mark.parametrize(
+    "processor",
+    [
+        {"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__)},
+        pytest.param({"NUMBA_CPU_NAME": "generic"}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_processor_without_simd_makes_the_same_plans(processor):
+    code = f"from {__name__} import plans_of_each_method; print(plans_of_each_method())"
+    other = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=os.environ | processor)
+    assert other.decode().strip() == str(plans_of_each_method())
+
+
+def plans_of_each_method():
+    puzzles = [reference(name)[0] for name in ("bench_hexagon37", "bench_penta_5x11", "Polyhexes1234_4x10")]
+    puzzles.append(puzzle(shape="triangle 12", copies={"A3": "any", "I3": "any"}))
+    return [(plan.method, f"{plan.seconds:.6g}", plan.shards(5)[0]) for plan in map(plan_count, puzzles)]
 
 
 def test_a_strip_is_counted_by_its_frontiers_and_a_hexagon_by_search():

@@ -3,6 +3,7 @@
 import pytest
 
 from enumerator.polyhex.count.counting import count
+from enumerator.polyhex.count.estimate import estimate
 from enumerator.polyhex.count.listing import tilings
 from enumerator.polyhex.model.checker import fault_in
 from enumerator.polyhex.model.placements import placements
@@ -82,7 +83,10 @@ def test_differing_areas_are_both_given_at_once(method, shape, area):
 
 def test_a_piece_that_fits_nowhere_is_seen_at_once():
     # The holed hexahex needs a hole to lie round.
-    assert count(puzzle(shape="parallelogram 12 41", orders=[6])).tilings == 0
+    given = puzzle(shape="parallelogram 12 41", orders=[6])
+    for answer in (count(given), estimate(given)):
+        assert answer.tilings == 0
+        assert "fits nowhere" in answer.reason
 
 
 def test_a_part_that_no_pieces_add_up_to_is_seen_at_once():

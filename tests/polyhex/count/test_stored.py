@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +15,7 @@ from enumerator.store.read import NoRun
 from tests.polyhex import plain_rules
 from tests.polyhex.count.cases import puzzle, random_puzzle, reference
 from tests.polyhex.count.plain import all_tilings, as_set, families
+from tests.runner.jobs import files_in
 
 
 @pytest.fixture
@@ -110,6 +112,22 @@ def test_a_count_can_keep_its_shards(tmp_path, five_shards_here):
     answer = run_count(given, Request(database=str(tmp_path)))
     assert (answer["tilings"], answer["distinct"]) == expected
     assert len(list(tmp_path.glob("polyhex-count/bench-penta-5x11-*/manifest.json"))) == 1
+
+
+@pytest.mark.parametrize("launched", [run_count, run_listing])
+@pytest.mark.parametrize("state", ["has finished", "is unfinished, and superseded"])
+def test_a_run_that_was_split_another_way_is_named_and_kept(
+    tmp_path, monkeypatch, five_shards_here, launched, state
+):
+    given, told = puzzle(shape="parallelogram 5 6", orders=[2, 4]), []
+    monkeypatch.setattr(launch, "tell", told.append)
+    old = Path(launched(given, Request("dlx", str(tmp_path)))["folder"])
+    if "unfinished" in state:
+        (old / "manifest.json").unlink()
+    before = files_in(old)
+    assert launched(given, Request("bitboard", str(tmp_path)))["tilings"] == 414
+    assert [f"{old.name} {state}" in words for words in told] == [True]
+    assert files_in(old) == before
 
 
 @pytest.mark.parametrize("rule_out_early", [True, False])
