@@ -200,6 +200,18 @@ def test_a_hint_in_hexagons_keeps_the_page_still_and_the_first_slide(visit, bare
     assert moves(page) == ["P1 E:2-5 2:2-5"]
 
 
+def test_a_screen_too_low_for_the_board_and_a_hint_shows_it_and_then_plays_it(visit, bare_site):
+    page = visit(bare_site, "#games", **PHONE | {"viewport": {"width": 740, "height": 360}})
+    new_game(page, "hexagons", "person", "person")
+    page.tap("#game-hint")
+    best = page.locator("#hints button").first
+    best.tap()
+    assert moves(page) == []
+    expect(page.locator("#game-board .trail")).to_be_in_viewport()
+    best.tap()
+    assert moves(page) == ["P1 NW:6-5"]
+
+
 def test_a_phone_shows_a_hint_before_it_plays_it_and_keeps_the_scores_in_view(visit, bare_site):
     page = visit(bare_site, "#games", **PHONE)
     match = random_game("hex-nut", players=4)

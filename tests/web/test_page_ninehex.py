@@ -91,6 +91,7 @@ def test_each_tab_fits_a_phone_and_names_its_controls(visit, site):
         page.tap(f"nav [href='#{tab}']")
         page.wait_for_selector(f"#{tab} :is(.half, .pieces button, .gallery img):visible")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+        assert page.locator("nav").bounding_box()["height"] < 50
         outline = page.locator("main").aria_snapshot()
         controls = re.findall(
             r"- '?(?:button|textbox|searchbox|combobox|checkbox|application)(.?.?)", outline

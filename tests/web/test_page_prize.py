@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.web.conftest import PHONE, on_screen, serving
 
 DEFAULT_COVER = "E,W,NE,W,SW,SE,NE,SE,NW"
-CROSS = [(0, -1), (1, -1), (-2, 0), (-1, 0), (0, 0), (1, 0), (2, 0), (-1, 1), (0, 1)]
+CROSS = "0,-1;1,-1;-2,0;-1,0;0,0;1,0;2,0;-1,1;0,1"
 
 
 def test_the_usual_toy_is_safe_and_its_hexagons_turn(visit, site):
@@ -13,13 +13,17 @@ def test_the_usual_toy_is_safe_and_its_hexagons_turn(visit, site):
     expect(page.locator("#prize .lead").first).to_contain_text("reconstruction")
     expect(page.locator("#toy-status")).to_contain_text("could not be won")
     expect(page.locator("#box-verdict")).to_contain_text("Its box is safe")
-    expect(page.locator("#prize")).to_contain_text("Of the 6,572 boxes of nine spaces, just 3 are safe")
+    expect(page.locator("#prize")).to_contain_text("6,572 boxes of nine spaces, and just 3 are safe")
     expect(page.locator("#hardest-text")).to_contain_text("takes 82 moves")
     page.get_by_role("button", name="Turn hexagon 1, which faces E").tap()
     page.get_by_role("button", name="Turn hexagon 9").press("ArrowLeft")
     expect(page).to_have_url(f"{site}/#prize/diamond:SE,W,NE,W,SW,SE,NE,SE,W")
     expect(page.locator("#verdict")).to_be_hidden()
     expect(page.locator("#hardest")).to_be_hidden()
+    page.select_option("#box", label="cross")
+    expect(page).to_have_url(f"{site}/#prize/{CROSS}:SE,W,NE,W,SW,SE,NE,SE,W")
+    page.select_option("#earlier-toys", index=1)
+    expect(page.locator("#box")).to_have_value("diamond")
 
 
 def test_a_painted_box_is_judged_linked_to_and_played(visit, site):
@@ -42,7 +46,7 @@ def test_a_painted_box_is_judged_linked_to_and_played(visit, site):
     expect(page.locator("#toy-status")).to_contain_text("could be won, whichever")
     expect(page.locator("#box-verdict")).to_contain_text("Its box is not safe")
     expect(page.locator("#winner-why li").first).to_contain_text("Remove 1")
-    toy = ";".join(f"{q},{r}" for q, r in CROSS) + f":{DEFAULT_COVER}"
+    toy = f"{CROSS}:{DEFAULT_COVER}"
     assert page.input_value("#toy-link") == f"{site}/#prize/{toy}"
     moves = re.search(r"takes (\d+) moves", page.locator("#hardest-text:visible").text_content())[1]
     page.get_by_role("link", name="Try it").click()

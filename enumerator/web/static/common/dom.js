@@ -53,7 +53,10 @@ export function onSubmit(form, action) {
 /** Fills the element's progress bar with `{ done, total }`, or with null hides the element. */
 export function showProgress(element, progress) {
   element.hidden = !progress;
-  if (progress) Object.assign(element.querySelector("progress"), { max: progress.total + 1, value: progress.done });
+  const bar = element.querySelector("progress");
+  // The first step may have to compile the search, and a bar with no value shows that it is alive.
+  if (progress?.done) Object.assign(bar, { max: progress.total + 1, value: progress.done });
+  else bar.removeAttribute("value");
 }
 
 /** The button copies what the field shows, and says for a moment how that went. */

@@ -12,6 +12,8 @@ export function hideHints() {
 /** `onShow(hint, index)` draws a hint on the board. Nothing scrolls, so no hint comes under a resting pointer. */
 export function showHints(hints, board, onShow, onPlay) {
   let shown;
+  // On a small screen the board and a hint may not both fit, so one that was brought into view counts as seen.
+  let seen;
   const show = (index) => {
     shown = index;
     buttons.forEach((button, other) => (button.ariaCurrent = other === index));
@@ -23,8 +25,9 @@ export function showHints(hints, board, onShow, onPlay) {
     button.onfocus = () => button.matches(":focus-visible") && show(index);
     button.onclick = (event) => {
       if (event.detail > 1) return;
-      if (shown === index && isInView(board)) return onPlay(hint);
+      if (shown === index && (seen === index || isInView(board))) return onPlay(hint);
       show(index);
+      seen = index;
       board.scrollIntoView({ block: "nearest" });
     };
     return button;

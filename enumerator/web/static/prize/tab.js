@@ -24,6 +24,7 @@ let toy;
 let judging = new AbortController();
 
 const textOf = ({ box, facings }) => `${box}:${facings}`;
+const nameInMenu = (box) => [...byId("box").options].find(({ value }) => value === box)?.text;
 
 export async function start() {
   about = await get("prize");
@@ -110,7 +111,7 @@ function show(shown, { board, spaces }) {
     element.toggleAttribute("hidden", (element.dataset.while === "painting") !== isPainting);
   }
   hideVerdict();
-  byId("box").value = about.boxes.includes(toy.box) && !isPainting ? toy.box : PAINTED;
+  byId("box").value = nameInMenu(toy.box) && !isPainting ? toy.box : PAINTED;
   byId("play-toy").href = playLink(textOf(toy));
   cover.draw(board);
   for (const [index, button] of [...byId("turners").children].entries()) {
@@ -128,10 +129,7 @@ function show(shown, { board, spaces }) {
 function save() {
   const link = new URL(`#prize/${textOf(toy)}`, location.href);
   const isUsual = textOf(toy) === about.toy && !toy.cells;
-  archive.save(
-    toy,
-    !isUsual && `${about.boxes.includes(toy.box) ? toy.box : "Your own box"}, ${toy.facings.join(" ")}`,
-  );
+  archive.save(toy, !isUsual && `${nameInMenu(toy.box) ?? "your own box"}, ${toy.facings.join(" ")}`);
   byId("toy-link").value = link;
   if (!byId("prize").hidden) history.replaceState(null, "", link);
 }
