@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.conftest import PHONE, on_screen, serving
+from tests.web.conftest import PHONE, fail_once, on_screen, serving
 
 DEFAULT_COVER = "E,W,NE,W,SW,SE,NE,SE,NW"
 CROSS = "0,-1;1,-1;-2,0;-1,0;0,0;1,0;2,0;-1,1;0,1"
@@ -24,6 +24,17 @@ def test_the_usual_toy_is_safe_and_its_hexagons_turn(visit, site):
     expect(page).to_have_url(f"{site}/#prize/{CROSS}:SE,W,NE,W,SW,SE,NE,SE,W")
     page.select_option("#earlier-toys", index=1)
     expect(page.locator("#box")).to_have_value("diamond")
+
+
+def test_a_safe_box_can_be_won_if_rule_3_picks(visit, bare_site):
+    page = visit(bare_site, "#paint", failures=1)
+    fail_once(page, "ninehex")
+    page.goto(f"{bare_site}/#prize/diamond:E,E,E,E,E,NW,SE,NE,E")
+    expect(page.locator("#toy-status")).to_contain_text("could be won, if Rule 3 picks")
+    expect(page.locator("#prize-count")).to_have_text("0")
+    expect(page.locator("#box-verdict")).to_contain_text("Its box is safe")
+    expect(page.locator("#winner-why")).to_contain_text("Remove 9: no half can move in the goal")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
 
 
 def test_a_painted_box_is_judged_linked_to_and_played(visit, site):
