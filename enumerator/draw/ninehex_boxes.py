@@ -1,107 +1,121 @@
 """The verdict on every Nine-Hex box, in words and as SVG."""
 
 from math import floor
+from textwrap import wrap
 from typing import NamedTuple
 
 from enumerator.draw.ninehex import side_by_side
-from enumerator.draw.ninehex_reports import several
-from enumerator.draw.palette import GREEN, INK, ORANGE, PAPER
+from enumerator.draw.palette import GREEN, INK, ORANGE, PAPER, SKY
 from enumerator.draw.svg import box_round, document, element, outline, text
+from enumerator.grid import canonical, neighbours
 from enumerator.honeycomb import picture_of
 from enumerator.jsontype import Json
-from enumerator.ninehex.model.box import CAVEAT, Box
+from enumerator.ninehex.model.box import CAVEAT, Box, named_boxes
 
-_ACROSS = 7
-_LINE, _LETTER = 11, 6
+_WIDTH = 780
+_LINE, _LETTER = 12, 5.6
+_TEXT_COLUMNS = 100
 
 
 class _Panel(NamedTuple):
     box: Box
-    safe: bool
     caption: list[str]
+
+
+class _Group(NamedTuple):
+    heading: str
+    safe: bool
+    panels: list[_Panel]
 
 
 def boxes_text(summary: Json, width: int) -> str:
     decided = f"{summary['boxes']:,} box" + ("" if summary["boxes"] == 1 else "es")
-    blocks = [
-        f"Decided for {decided}, rest {summary['rest']}: {summary['safe']:,} safe, {summary['winnable']:,} "
-        "winnable.\nSafe: under every cover with a blocked start, some removal solves each arrangement."
-    ]
-    for safe in (True, False):
-        panels = [panel for panel in _panels(summary) if panel.safe == safe]
-        drawn = [[*picture_of(panel.box.spaces).split("\n"), *panel.caption] for panel in panels]
-        if drawn:
-            blocks += ["The safe ones:" if safe else _winnable_heading(summary), side_by_side(drawn, width)]
+    verdicts = f"{summary['safe']:,} safe, {summary['winnable']:,} winnable"
+    blocks = [f"Decided for {decided}, rest {summary['rest']}: {verdicts}."]
+    for heading, _, panels in _groups(summary):
+        drawn = [[*picture_of(box.spaces).split("\n"), *caption] for box, caption in panels]
+        blocks += ["\n".join(wrap(heading, _TEXT_COLUMNS)), side_by_side(drawn, width)]
     asked = _asked_for(summary)
     blocks += [
         f"In {box.title}, no removal solves {row['arrangement']} under cover {row['cover']}."
         for row in summary["shares"]
         if (box := asked.get(row["spaces"]))
     ]
-    caveats = {box.caveat: None for box in asked.values()}
-    return "\n\n".join([*blocks, *(caveats or [CAVEAT])])
+    return "\n\n".join([*blocks, _caveat(summary)])
 
 
 def boxes_svg(summary: Json) -> str:
-    """The safe boxes in green on rows of their own, then the winnable ones that were sampled."""
-    panels = _panels(summary)
-    groups = [[panel for panel in panels if panel.safe == safe] for safe in (True, False)]
-    rows = [group[at : at + _ACROSS] for group in groups for at in range(0, len(group), _ACROSS)]
-    width = max(max(box_round(each.box.spaces)[2], _LETTER * max(map(len, each.caption))) for each in panels)
+    """The safe boxes, then the winnable ones that were sampled."""
     drawn, top = [], 0.0
-    for row in rows:
-        height = max(box_round(panel.box.spaces)[3] for panel in row)
-        for place, panel in enumerate(row):
-            shift = f"translate({(place + 0.5) * width:g} {top:g})"
-            drawn.append(element("g", _panel_svg(panel, height), transform=shift))
-        top += height + _LINE * (1 + max(len(panel.caption) for panel in row))
-    frame = 0, 0, width * max(map(len, rows)), top
-    paper = element("rect", width=frame[2], height=top, fill=PAPER)
-    return document(frame, paper, *drawn, title="Nine-Hex boxes: green are safe, and orange winnable")
+    for heading, safe, panels in [*_groups(summary), _Group(_caveat(summary), False, [])]:
+        for line in wrap(heading, int(_WIDTH / _LETTER)):
+            top += _LINE + 2
+            drawn.append(text(line, 6, top, font_size=10.5, fill=INK))
+        top += _LINE
+        step = max(map(_panel_width, panels), default=_WIDTH)
+        across = int(_WIDTH // step)
+        for row in (panels[first : first + across] for first in range(0, len(panels), across)):
+            height = max(box_round(panel.box.spaces)[3] for panel in row)
+            for place, panel in enumerate(row):
+                shift = f"translate({(place + 0.5) * step:g} {top + height:g})"
+                drawn.append(element("g", _panel_svg(panel, safe), transform=shift))
+            top += height + _LINE * (1 + max(len(panel.caption) for panel in row))
+    paper = element("rect", width=_WIDTH, height=top, fill=PAPER)
+    return document((0, 0, _WIDTH, top), paper, *drawn, title="Safe and winnable Nine-Hex boxes")
 
 
-def _winnable_heading(summary: Json) -> str:
-    sample = several(summary["shares"][0]["sampled_covers"], "cover")
-    return (
-        f"The winnable ones{'' if summary['only'] else ' that have a centre'}, with the share of "
-        f"arrangements that no removal solves.\nIt was counted under a sample of {sample} with a blocked "
-        "start: these are the median and the least."
-    )
+def _groups(summary: Json) -> list[_Group]:
+    names = {canonical(box.spaces): name for name, box in named_boxes().items()}
+    asked = _asked_for(summary)
+
+    def panel(spaces: str, *figures: str) -> _Panel:
+        box = Box.from_spaces_text(spaces)
+        title = asked[spaces].title if asked else names.get(canonical(box.spaces))
+        return _Panel(box, [title, *figures] if title else list(figures))
+
+    groups = []
+    if safe := summary["safe_boxes"]:
+        heading = "Safe: under every cover with a blocked start, some removal solves each arrangement."
+        groups.append(_Group(heading, True, [panel(spaces) for spaces in safe]))
+    if rows := sorted(summary["shares"], key=lambda row: row["median_share"]):
+        heading = (
+            f"Winnable{'' if asked else ', and with a centre'}: the share of arrangements that no removal "
+            f"solves, counted under each of {rows[0]['sampled_covers']} random covers with a blocked start."
+        )
+        panels = [panel(row["spaces"], _share(row, "median"), _share(row, "least")) for row in rows]
+        groups.append(_Group(heading, False, panels))
+    return groups
 
 
 def _asked_for(summary: Json) -> dict[str, Box]:
     return {box.spaces_text(): box for box in map(Box.from_json, summary["only"])}
 
 
-def _panels(summary: Json) -> list[_Panel]:
-    titles = {spaces: [box.title] for spaces, box in _asked_for(summary).items()}
-    captions = {spaces: ["safe"] for spaces in summary["safe_boxes"]}
-    for row in sorted(summary["shares"], key=lambda row: row["median_share"]):
-        median, least = _percent(row["median_share"]), _percent(row["least_share"])
-        captions[row["spaces"]] = [f"{median} fail", f"least {least}"]
-    return [
-        _Panel(
-            Box.from_spaces_text(spaces), spaces in summary["safe_boxes"], titles.get(spaces, []) + caption
-        )
-        for spaces, caption in captions.items()
-    ]
+def _caveat(summary: Json) -> str:
+    return " ".join(dict.fromkeys(box.caveat for box in _asked_for(summary).values())) or CAVEAT
 
 
-def _percent(share: float) -> str:
+def _share(row: Json, point: str) -> str:
     """Rounded down, so never to all."""
-    return "<0.001%" if 0 < share < 1e-5 else f"{floor(share * 1e5) / 1e3:g}%"
+    share = row[f"{point}_share"]
+    return f"{point} {'<0.001' if 0 < share < 1e-5 else f'{floor(share * 1e5) / 1e3:g}'}%"
 
 
-def _panel_svg(panel: _Panel, height: float) -> str:
-    left, top, width, own_height = box_round(panel.box.spaces)
-    shape = element(
-        "path",
-        d="".join(outline([space]) for space in panel.box.spaces),
-        fill=GREEN if panel.safe else ORANGE,
-        stroke=INK,
-        transform=f"translate({-left - width / 2:g} {height - own_height - top:g})",
-    )
+def _panel_width(panel: _Panel) -> float:
+    return max(box_round(panel.box.spaces)[2], _LETTER * max(map(len, panel.caption), default=0), 80)
+
+
+def _panel_svg(panel: _Panel, safe: bool) -> str:
+    """Standing on the origin. In a safe box the two spaces outside the flower have another colour."""
+    spaces, (left, top, width, height) = panel.box.spaces, box_round(panel.box.spaces)
+    rings = ({middle, *neighbours(middle)} for middle in spaces)
+    flower = next((ring for ring in rings if safe and ring.issubset(spaces)), set())
+    cells = [
+        element("path", d=outline([space]), fill=GREEN if space in flower else SKY if safe else ORANGE)
+        for space in spaces
+    ]
+    shape = element("g", *cells, stroke=INK, transform=f"translate({-left - width / 2:g} {-top - height:g})")
     return shape + "".join(
-        text(line, 0, height + _LINE * number, font_size=9, text_anchor="middle", fill=INK)
+        text(line, 0, _LINE * number, font_size=9, text_anchor="middle", fill=INK)
         for number, line in enumerate(panel.caption, 1)
     )

@@ -116,9 +116,8 @@ def census_text(census: Json) -> str:
     for flag, title in _CENSUS_ROWS.items():
         lines.append(f"{title:36}" + "".join(f"{among[group][flag]:>14,}" for group in _CENSUS_COLUMNS))
     lines.append("The clues are rows 2 to 4. The last column also leaves out the covers of row 5.")
-    if by_space := census.get("rule3_wins_by_space"):
-        lines += ["", "With all 3 clues, winnable if Rule 3 picks, had the maker put hexagon 9 in space"]
-        lines.append(", ".join(f"{space}: {covers:,}" for space, covers in by_space.items()) + ".")
+    lines += ["", "With all 3 clues, winnable if Rule 3 picks, for each place that hexagon 9 could have:"]
+    lines += [f"  in space {n}{covers:>12,}" for n, covers in census["rule3_wins_by_space"].items()]
     for picker, words in _PICKERS.items():
         lines += ["", *_example_lines(words, census["examples"][picker])]
     return "\n".join([*lines, "", box.caveat])

@@ -17,11 +17,7 @@ from enumerator.ninehex.census.prizes import failures
 from enumerator.ninehex.model.box import Box
 from enumerator.ninehex.model.clues import SIDES, clues
 from enumerator.ninehex.model.covers import COVERS, cover_at
-from enumerator.ninehex.model.reading import (
-    HEXAGONS,
-    Reading,
-    cover_text,
-)
+from enumerator.ninehex.model.reading import HEXAGONS, Reading, cover_text
 from enumerator.runner.job import DoneShard, Job, Output
 
 # The census's yes-or-no columns, which a shard packs into the bits of one number.
@@ -51,6 +47,7 @@ class CensusJob(Job):
     rest: str
 
     kind = "census"
+    merge_revision = 2
 
     @property
     def folder(self) -> str:
@@ -63,24 +60,22 @@ class CensusJob(Job):
         return [{"cuts": list(cuts)} for cuts in combinations_with_replacement(range(3), 9)]
 
     def run(self, spec: Json, output: Output) -> Json:
-        family = family_of(self.box, self.rest, tuple(spec["cuts"]))
-        decided = [decide(self.box, self.rest, family, goal) for goal in range(len(family.orders))]
-        by_space = sum(part.pop("by_space") for part in decided)
-        columns = {name: np.concatenate([part[name] for part in decided]) for name in decided[0]}
+        columns, by_space = self._decide(spec)
         encoding = {"index": "DELTA_BINARY_PACKED"}
         options = {"compression": "zstd", "use_dictionary": ["flags", "prize"], "column_encoding": encoding}
         output.write("decided", pa.table(columns), **options)
-        return {"covers": 512 * len(decided), _BY_SPACE: np.asarray(by_space).tolist()}
+        return {"covers": len(columns["index"]), _BY_SPACE: by_space}
 
     def merge(self, shards: Iterable[DoneShard], output: Output) -> Json:
         flags, prizes, covers = np.zeros(COVERS, np.uint16), np.zeros(COVERS, np.int32), 0
-        by_space = []
+        by_space = np.zeros(9, np.int64)
         for shard in shards:
             rows = shard.read("decided")
             index = rows["index"].to_numpy()
             flags[index], prizes[index] = rows["flags"].to_numpy(), rows["prize"].to_numpy()
             covers += len(rows)
-            by_space.append(shard.summary.get(_BY_SPACE, []))
+            # Shards of release 0.1.0 lack these counts.
+            by_space += shard.summary.get(_BY_SPACE) or self._decide(shard.spec)[1]
         output.write(
             "census",
             _batches(flags, prizes),
@@ -89,12 +84,15 @@ class CensusJob(Job):
             column_encoding={"cover": "DELTA_BYTE_ARRAY"},
         )
         examples = {picker: self._example(picker, flags) for picker in OFFERS}
-        summary = {"covers": covers, **_counts(flags), "examples": examples, **self.inputs()}
-        # Shards of release 0.1.0 lack these counts. Space 5 is the centre, so it is no place for 9.
-        if all(by_space):
-            totals = enumerate(np.sum(by_space, axis=0).tolist(), 1)
-            summary[_BY_SPACE] = {str(space): total for space, total in totals if space != 5}
-        return summary
+        # Space 5 is the centre, so it is no place for 9.
+        places = {str(space): int(total) for space, total in enumerate(by_space, 1) if space != 5}
+        return {"covers": covers, **_counts(flags), "examples": examples, _BY_SPACE: places, **self.inputs()}
+
+    def _decide(self, spec: Json) -> tuple[dict[str, NDArray[Any]], list[int]]:
+        family = family_of(self.box, self.rest, tuple(spec["cuts"]))
+        decided = [decide(self.box, self.rest, family, goal) for goal in range(len(family.orders))]
+        by_space = np.sum([part.pop("by_space") for part in decided], axis=0).tolist()
+        return {name: np.concatenate([part[name] for part in decided]) for name in decided[0]}, by_space
 
     def _example(self, picker: str, flags: Flags) -> Json | None:
         """A winning arrangement, under a cover that fits the clues if there is one."""

@@ -1,5 +1,6 @@
 """Proves a stored run of boxes right: each witness, each claim of safety, and each share."""
 
+import re
 from functools import cache
 from statistics import median
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from enumerator.jsontype import Json
 from enumerator.ninehex.proof.claims import caveat, expect, expect_summary
-from enumerator.ninehex.proof.model import Model, bearings_of
+from enumerator.ninehex.proof.model import BEARINGS, Model, bearings_of
 from enumerator.ninehex.proof.reach import Reach, orders_of
 from enumerator.ninehex.proof.wins import ANY, Goal, Integers
 from enumerator.store.read import Run
@@ -54,8 +55,9 @@ def _check_box(run: Run, row: Json, shares: list[Json]) -> None:
     starts_of = cache(Reach(Model(_cells(row["spaces"]), run.inputs["rest"])).starts)
 
     def goal_of(table: str, cover: str) -> tuple[Goal, Integers]:
+        is_cover = [word in BEARINGS for word in str(cover).split(",")] == [True] * 9
+        expect(run, table, is_cover, f"{cover!r}, in {box}, is not a cover")
         bearings = bearings_of(cover)
-        expect(run, table, len(bearings) == 9, f"{cover!r}, in {box}, is not a cover")
         cuts = tuple(bearing % 3 for bearing in bearings)
         starts = starts_of(tuple(sorted(cuts)))
         expect(run, table, starts.stuck.any(), f"cover {cover} has no blocked start in {box}")
@@ -65,9 +67,8 @@ def _check_box(run: Run, row: Json, shares: list[Json]) -> None:
         for cuts, orders in orders_of().items():
             for order in orders if starts_of(cuts).stuck.any() else ():
                 wins = Goal(starts_of(cuts), order).count_wins(ANY, np.arange(512), enough=1)
-                expect(
-                    run, "boxes", not wins.any(), f"{box} is not safe: a cover with cuts {order} has a prize"
-                )
+                fault = f"{box} is not safe: a cover with cuts {order} has a prize"
+                expect(run, "boxes", not wins.any(), fault)
     else:
         goal, sides = goal_of("boxes", row["cover"])
         is_witness = goal.wins(row["arrangement"], ANY, sides)
@@ -87,7 +88,7 @@ def _spread(shares: list[Json]) -> Json:
 
 
 def _cells(spaces: str) -> Cells:
-    return [(int(q), int(r)) for q, r in (cell.split(",") for cell in spaces.split())]
+    return [(int(q), int(r)) for q, r in re.findall(r"(-?\d+),(-?\d+)", spaces)]
 
 
 def _is_box(cells: Cells) -> bool:

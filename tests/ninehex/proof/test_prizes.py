@@ -73,6 +73,7 @@ def test_a_false_safe_is_caught_only_by_the_deep_check(monkeypatch, tmp_path):
         (CROSS, ALL_EAST, 123456789, "no prize arrangement"),
         (CROSS, ALL_EAST, 112345678, "no prize arrangement"),
         (CROSS, "E,E", 123456879, "not a cover"),
+        (DIAMOND, None, None, "not a cover"),
         (DIAMOND, "E,W,NE,W,SW,SE,NE,SE,NW", 987654321, "no prize arrangement"),
         # A true prize arrangement, but of a cover that the leaflet rules out.
         (DIAMOND, ",".join(["NE"] * 9), 123456798, "no blocked start"),
