@@ -36,10 +36,6 @@ class ExactCover:
         return len(self.adjacent)
 
     @property
-    def use_all(self) -> bool:
-        return bool(self.required.all())
-
-    @property
     def unlimited(self) -> Flags:
         """[kind]: the region has no room for more copies than there are, so they need not be counted."""
         return self.copies >= self.area // self.orders
