@@ -16,6 +16,8 @@ from enumerator.polyhex.model.placements import NONE, Ints
 # How many times the work grows with each cell of frontier.
 GROWTH = 3.0
 MIN_BEAM, MAX_BEAM, SECONDS_PER_BEAM_STEP = 30, 3000, 1.5e-6
+# Past this many cells, a step's cost grows with them.
+CELLS_PER_BEAM_STEP = 200
 MAX_BEAM_SECONDS, BEAM_SECONDS_PER_FRONTIER = 0.5, 1e-8
 # The beam ranks a set as if its perimeter would last for this many more steps.
 STEPS_AHEAD = 100
@@ -79,25 +81,29 @@ def following_order(adjacent: Ints, line_order: Ints, seconds: float) -> Ints:
         return math.fsum(frontier_counts(adjacent, order))
 
     def width(seconds: float) -> int:
-        return int(min(MAX_BEAM, seconds / SECONDS_PER_BEAM_STEP / len(adjacent)))
+        steps = len(adjacent) * max(1, len(adjacent) / CELLS_PER_BEAM_STEP)
+        return int(min(MAX_BEAM, min(seconds, MAX_BEAM_SECONDS) / SECONDS_PER_BEAM_STEP / steps))
 
     if width(seconds) < MIN_BEAM:
         return line_order
     links = _links(adjacent)
     best = min(line_order, _beam_search(links, MIN_BEAM), key=cost)
-    wider = width(min(seconds, MAX_BEAM_SECONDS, cost(best) * BEAM_SECONDS_PER_FRONTIER))
+    wider = width(min(seconds, cost(best) * BEAM_SECONDS_PER_FRONTIER))
     return min(best, _beam_search(links, wider), key=cost) if wider > MIN_BEAM else best
 
 
 def frontier_counts(adjacent: Ints, order: Ints) -> NDArray[np.float64]:
     """[cells filled]: how many frontiers to expect there, up to a constant factor."""
-    links = _links(adjacent)[np.ix_(order, order)]
-    perimeters = np.append(0, (links.sum(axis=1) - 2 * np.tril(links).sum(axis=1)).cumsum())
+    beside = np.sort(with_none(np.argsort(order).astype(np.int32))[adjacent[order]], axis=1)
+    # In a quotient by a symmetry, `adjacent` may name a cell twice, or itself.
+    is_link = (beside != NONE) & (np.diff(beside, axis=1, prepend=NONE) != 0)
+    gains = (np.sign(beside - np.arange(len(order))[:, None]) * is_link).sum(axis=1)
+    perimeters = np.append(0, gains.cumsum())
     return _FRONTIERS.take(perimeters, mode="clip")
 
 
 def _links(adjacent: Ints) -> NDArray[np.int8]:
-    """The adjacency matrix. In a quotient by a symmetry, `adjacent` may name a cell twice, or itself."""
+    """The adjacency matrix, with an empty diagonal."""
     cells = len(adjacent)
     links = np.zeros((cells, cells + 1), np.int8)
     links[np.arange(cells)[:, None], adjacent] = 1

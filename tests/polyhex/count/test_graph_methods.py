@@ -37,6 +37,12 @@ def test_the_order_goes_round_a_ring():
     assert np.array_equal(order, following_order(adjacent, lines, 1))
 
 
+def test_a_huge_region_keeps_its_line_order():
+    problem = instance_of(puzzle(shape="ring 40 25", copies={"I3": "any"})).problem
+    lines = problem.cell_orders[0]
+    assert following_order(problem.cover.adjacent, lines, math.inf) is lines
+
+
 @pytest.mark.parametrize("method", ["frontier", "meet"])
 def test_a_piece_may_span_more_than_a_word(method):
     # A ring one cell wide is closed by a piece that joins its first cell to its last.

@@ -25,9 +25,10 @@ from enumerator.polyhex.model.placements import NONE, Flags, Ints
 # As an index it reads the last entry, which every table of labels keeps for it.
 UNLABELLED = -1
 MAX_LABELS = 64
-# Edges as they are explored, dead ends included. Building and pricing take some 20 bytes for each.
+# Edges as they are explored, dead ends included.
 MAX_EDGES, MAX_EDGES_IF_HOPELESS = 120_000_000, 10_000_000
-SECONDS_PER_EDGE = 1.2e-7
+# To build and price a graph.
+SECONDS_PER_EDGE, BYTES_PER_EDGE = 1.2e-7, 20
 # Shares of the price to beat that may go on a graph that may not be used, and on its order of cells.
 BUILDING_SHARE, ORDERING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.03, 0.012
 # Against a quick search, a region's width decides: the shares are raised if it is narrow, and 0 if very wide.
@@ -79,7 +80,7 @@ class FrontierGraph:
         surplus = int(cover.orders @ cover.copies) - cover.area
         # For each way to end, the area of the labelled pieces that are left over.
         self._unused = (surplus - stock.left(stocks) @ cover.orders) * labelled.any()
-        self._explored = Graph(first, target, label)
+        self._explored, self.explored_edges = Graph(first, target, label), len(target)
 
     @property
     def leaves_pieces(self) -> bool:

@@ -18,7 +18,6 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-from numba import int64
 
 from enumerator.jit import kernel
 from enumerator.polyhex.count.methods import simd
@@ -37,6 +36,7 @@ from enumerator.polyhex.count.methods.simd import (
     LANES,
     add_masked,
     broadcast,
+    half_of,
     load,
     reduced,
     store,
@@ -44,15 +44,17 @@ from enumerator.polyhex.count.methods.simd import (
 from enumerator.polyhex.count.methods.stock import U64s
 from enumerator.polyhex.model.placements import Ints
 
-INNER = LANE_BITS + 5
+INNER = LANE_BITS + 6
+# The columns of a step: two slots, a row of masks, and whether the running total goes on.
+READ, WRITE, MASK, KEEP = range(4)
 LOW = np.uint64(0xFFFFFFFF)
 # Most leaves need only the first modulus, which costs nothing: sums wrap round by themselves.
 FIRST_MODULUS, LARGEST_OTHER_MODULUS = 1 << 64, 1 << 63
 # Subsets of outer labels differ in cost, so each share of the work gets at least 2**5 of them.
 SUBSET_BITS_A_SHARE = 5
 # A pass slows down as the counts that it must keep at hand outgrow the cache.
-SECONDS_PER_EDGE, SECONDS_PER_UNCACHED_EDGE, CACHED_STATES = 2.5e-9, 8e-9, 50_000
-SECONDS_PER_LEAF = 1e-4
+SECONDS_PER_EDGE, SECONDS_PER_UNCACHED_EDGE, CACHED_STATES = 5e-9, 1.2e-8, 50_000
+SECONDS_PER_LEAF, SECONDS_PER_TRIMMED_EDGE = 1e-4, 3e-8
 # Far more than rounding can take from a sum of positive floats with at most 2**26 terms.
 ROUNDING = 1.001
 
@@ -104,17 +106,15 @@ class InclusionExclusion(Method):
     def _leaf(self, leaf: Trimmed) -> int:
         """How many paths have all the inner labels."""
         masks, signs = _subsets(self._inner, self._labels)
-        # A state's count is needed only until the earliest state that leads to it has been done.
-        ring = 1 << leaf.longest_edge.bit_length()
-        rings = simd.rows(2 * ring).reshape(2, ring, LANES)
         first, target, label = leaf.graph
-        source = np.arange(leaf.graph.states, dtype=np.int32).repeat(np.diff(first))
-        wide = int(first[np.flatnonzero(leaf.paths >= 1 << 32).max(initial=-1) + 1])
+        steps = np.empty((len(target), 4), np.int32)
+        slots = _schedule(first, target, label, steps)
+        rows = simd.rows(2 * slots).reshape(2, slots, LANES)
+        narrow = len(target) - int(first[np.flatnonzero(leaf.paths >= 1 << 32).max(initial=-1) + 1])
         counts = np.empty((len(masks), 2, LANES), np.uint64)
         answer, product = 0, 1
         for modulus in _moduli(_path_bound(leaf)):
-            word = np.uint64(modulus % (1 << 64))
-            _count_subsets(source, target, label, wide, leaf.longest_edge, masks, word, rings, counts)
+            _count_subsets(steps.ravel(), narrow, masks, np.uint64(modulus % (1 << 64)), rows, counts)
             residue = sum(map(operator.mul, signs, counts.ravel().tolist()))
             answer += product * ((residue - answer) * pow(product, -1, modulus) % modulus)
             product *= modulus
@@ -133,7 +133,7 @@ class InclusionExclusion(Method):
             )
             moduli = math.ceil(math.log2(min(paths[0], 1e300) + 2) / 63)
             pace = SECONDS_PER_EDGE if longest_edge < CACHED_STATES else SECONDS_PER_UNCACHED_EDGE
-            leaf = SECONDS_PER_LEAF + len(graph.target) * (passes * moduli + 2) * pace
+            leaf = SECONDS_PER_LEAF + len(graph.target) * (SECONDS_PER_TRIMMED_EDGE + passes * moduli * pace)
             seconds += math.comb(outer, dropped) * leaf
         return seconds
 
@@ -171,56 +171,59 @@ def _subsets(inner: int, labels: int) -> tuple[U64s, list[int]]:
 
 
 @kernel
-def _count_subsets(
-    source: Ints,
-    target: Ints,
-    label: Labels,
-    wide: int,
-    longest_edge: int,
-    masks: U64s,
-    modulus: np.uint64,
-    rings: U64s,
-    counts: U64s,
-) -> None:
-    """Count each subset's paths. From edge `wide` on, counts fit in 32 bits, so a lane carries two."""
-    last, packed, values = source[-1] + 1, rings[0], rings[1]
-    ring, narrow = len(values) - 1, source[wide] if wide < len(source) else last
-    for each in range(len(masks)):
-        for lane in range(LANES):
-            packed[last & ring, lane] = 1 << 32 | 1
-        _count_paths(source, target, label, wide, len(source), masks[each, 0], np.uint64(0), packed)
-        for half in range(2):
-            for state in range(narrow, min(last, narrow + longest_edge) + 1 if wide else 1):
-                for lane in range(LANES):
-                    values[state & ring, lane] = packed[state & ring, lane] >> np.uint64(32 * half) & LOW
-            _count_paths(source, target, label, int64(0), wide, masks[each, 1 + half], modulus, values)
-            for lane in range(LANES):
-                counts[each, half, lane] = values[0, lane]
+def _schedule(first: Ints, target: Ints, label: Labels, steps: Ints) -> int:
+    """Write a step for each edge, from the last. Returns how many slots they need.
+
+    As in register allocation, a state's counts hold a slot only until their last reading, so that they stay
+    in the cache. The last state has slot 0.
+    """
+    states = len(first) - 1
+    last_reading, slot = np.empty(states, np.int32), np.zeros(states, np.int32)
+    for edge in range(len(target) - 1, -1, -1):
+        last_reading[target[edge]] = edge
+    free, spare, slots = np.empty(states + 1, np.int32), 0, 1
+    for state in range(states - 2, -1, -1):
+        if spare:
+            spare -= 1
+            slot[state] = free[spare]
+        else:
+            slot[state], slots = slots, slots + 1
+        for edge in range(first[state + 1] - 1, first[state] - 1, -1):
+            step, onward = len(target) - 1 - edge, target[edge]
+            steps[step, READ], steps[step, WRITE] = slot[onward], slot[state]
+            steps[step, MASK], steps[step, KEEP] = label[edge] + 1, -(edge + 1 < first[state + 1])
+            free[spare] = slot[onward]
+            spare += last_reading[onward] == edge
+    return slots
 
 
 @kernel
-def _count_paths(
-    source: Ints,
-    target: Ints,
-    label: Labels,
-    start: int,
-    stop: int,
-    masks: U64s,
-    modulus: np.uint64,
-    values: U64s,
+def _count_subsets(
+    steps: Ints, narrow: int, masks: U64s, modulus: np.uint64, rows: U64s, counts: U64s
 ) -> None:
-    """Fill in the ring of `values` along these edges, from the last. A modulus of 0 stands for 2**64.
+    """Count each subset's paths. For the first `narrow` steps counts fit in 32 bits: two to a lane."""
+    packed, values, answer = rows[0], rows[1], steps[WRITE - 4]
+    for each in range(len(masks)):
+        store(packed, 0, broadcast(1 << 32 | 1))
+        _count_paths(steps[: 4 * narrow], masks[each, 0], np.uint64(0), packed)
+        for half in range(2):
+            for slot in range(len(values)):
+                store(values, slot, half_of(load(packed, slot), half))
+            _count_paths(steps[4 * narrow :], masks[each, 1 + half], modulus, values)
+            store(counts[each], half, load(values, answer))
 
-    Where a state's edges end cannot be predicted, so the loop does not branch on it: every edge stores
-    its running total, and a mask starts the total afresh.
+
+@kernel
+def _count_paths(steps: Ints, masks: U64s, modulus: np.uint64, values: U64s) -> None:
+    """A modulus of 0 stands for 2**64.
+
+    Where a state's edges end cannot be predicted, so the loop does not branch on it: every step stores its
+    running total, and a mask starts the total afresh.
     """
-    ring, zero = len(values) - 1, broadcast(0)
-    total, previous = zero, 0
-    for back in range(stop - start):
-        edge = np.uint64(stop - 1 - back)
-        term = add_masked(zero, load(values, target[edge] & ring), load(masks, label[edge] + 1))
-        total = add_masked(term, total, broadcast((previous ^ source[edge]) - 1 >> 63))
+    zero = total = broadcast(0)
+    for step in range(len(steps) >> 2):
+        term = add_masked(zero, load(values, steps[4 * step + READ]), load(masks, steps[4 * step + MASK]))
+        total = add_masked(term, total, broadcast(steps[4 * step + KEEP]))
         if modulus:
             total = reduced(total, broadcast(modulus))
-        previous = source[edge]
-        store(values, previous & ring, total)
+        store(values, steps[4 * step + WRITE], total)

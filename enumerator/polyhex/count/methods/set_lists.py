@@ -7,7 +7,8 @@ to stored nodes, whose entries are filtered 64 bytes at a time against the label
 Of a middle's two lists, one is held in a table and the other is streamed past it. There are three tables:
 
 direct   an array of counts by set, in which each streamed set looks up its complement. The sets of one
-         node have the same area, so they never differ in just one label, and one bit is left out.
+         node have the same area, so they never differ in just one label, and one bit is left out. Most
+         lookups would miss both the cache and the table, so a bitmap of the sets held is asked first.
 hashed   the same with open addressing, for more than 24 labels
 sliced   for pairs that need only be disjoint: a row of bits for each label, with a column for each set
 """
@@ -79,7 +80,7 @@ class _Table(NamedTuple):
     room: int
     sets: Entries  # those that it holds, and after them room for a chunk
     counts: NDArray[np.uint32]  # [slot]
-    keys: U64s  # [slot]
+    keys: U64s  # [slot] if hashed; a bit for each slot if direct
     slices: U64s  # [label, :]; the last row stays empty
 
 
@@ -124,7 +125,7 @@ class SetLists:
         layout = self._layout
         slots = {DIRECT: layout.room, HASHED: 4 * layout.room, SLICED: 0}[layout.table]
         sets, counts = np.empty(layout.room + CHUNK + SPARE, layout.dtype), np.zeros(slots, np.uint32)
-        keys = np.empty(slots if layout.table == HASHED else 0, np.uint64)
+        keys = np.zeros(slots if layout.table == HASHED else slots // 64 + 1, np.uint64)
         # A stack holds at most the edges of the nodes on one path. Only the pages written take memory.
         stacks = np.empty((2, len(self._graph.target) + 2, 3), np.uint64)
         return _Table(*layout, layout.room, sets, counts, keys, simd.rows(MAX_LABELS + 1)), stacks
@@ -286,6 +287,15 @@ def _slice(table: _Table, held: int) -> None:
 
 
 @kernel
+def _toggle(table: _Table, held: int) -> None:
+    """Enter a direct table's sets in its bitmap, or take them out again."""
+    sets, bitmap = table.sets, table.keys
+    for index in range(held):
+        slot = np.uint64(sets[index]) >> ONE
+        bitmap[slot >> np.uint64(6)] ^= ONE << (slot & np.uint64(63))
+
+
+@kernel
 def _matches(table: _Table, held: int, mask: np.uint64, chunk: Entries, count: int) -> int:
     kind, labels, _, _, counts, keys, slices = table
     total = ZERO
@@ -298,6 +308,13 @@ def _matches(table: _Table, held: int, mask: np.uint64, chunk: Entries, count: i
             total += np.uint64(held - bits_in(clashing))
     else:
         every, _ = _split(~ZERO, labels)
+        if kind == DIRECT:
+            kept = ZERO
+            for index in range(count):
+                chunk[kept] = entry = chunk[index]
+                slot = (every & ~np.uint64(entry)) >> ONE
+                kept += keys[slot >> np.uint64(6)] >> (slot & np.uint64(63)) & ONE
+            count = int64(kept)
         for index in range(count):
             members, weight = _split(chunk[index], labels)
             total += weight * counts[_slot(counts, keys, mask, every ^ members)]
@@ -324,6 +341,8 @@ def _join(
             streaming, count, taken = _gather(lists, second_stack, streaming, chunk, 0, CHUNK)
             total += _matches(table, held, mask, chunk, count)
             if not streaming:
+                if table.kind == DIRECT:
+                    _toggle(table, held)
                 _clear(table, held, mask)
                 held = paths = 0
         else:
@@ -334,6 +353,8 @@ def _join(
                 _push(spans, second_stack, 0, middles[begun - 1, 1], ZERO)
                 if table.kind == SLICED:
                     _slice(table, held)
+                elif table.kind == DIRECT:
+                    _toggle(table, held)
         steps += taken
     cursor[0], cursor[1], cursor[2], cursor[3], cursor[4] = begun, holding, streaming, held, paths
     return total

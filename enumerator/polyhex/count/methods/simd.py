@@ -4,7 +4,7 @@ LLVM splits them into whatever vectors the processor has, so nothing here needs 
 """
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numba
 import numpy as np
@@ -84,6 +84,16 @@ def _reduced(_: Any, total: Any, modulus: Any) -> Any:
     return total(total, modulus), generate
 
 
+def _half_of(_: Any, lanes: Any, half: Any) -> Any:
+    """The low 32 bits of each lane for 0, and the high for 1."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shift = _splat(builder, builder.shl(arguments[1], arguments[1].type(5)), LANES)
+        return builder.and_(builder.lshr(arguments[0], shift), _VECTOR([0xFFFFFFFF] * LANES))
+
+    return lanes(lanes, numba.int64), generate
+
+
 def _union(_: Any, first: Any, second: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.or_(*arguments)
@@ -157,17 +167,10 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
 
 
-load, store, broadcast, add_masked, reduced, union, bits_in, prefetch, append_disjoint = (
-    cast(Callable[..., Any], intrinsic(typed))
-    for typed in (
-        _load,
-        _store,
-        _broadcast,
-        _add_masked,
-        _reduced,
-        _union,
-        _bits_in,
-        _prefetch,
-        _append_disjoint,
-    )
-)
+def _intrinsics(*typed: Callable[..., Any]) -> list[Callable[..., Any]]:
+    return [intrinsic(each) for each in typed]
+
+
+load, store, broadcast, add_masked, reduced = _intrinsics(_load, _store, _broadcast, _add_masked, _reduced)
+half_of, union, bits_in = _intrinsics(_half_of, _union, _bits_in)
+prefetch, append_disjoint = _intrinsics(_prefetch, _append_disjoint)
