@@ -18,7 +18,7 @@ GROWTH = 3.0
 MIN_BEAM, MAX_BEAM, SECONDS_PER_BEAM_STEP = 30, 3000, 1.5e-6
 # Past this many cells, a step's cost grows with them.
 CELLS_PER_BEAM_STEP = 200
-MAX_BEAM_SECONDS, BEAM_SECONDS_PER_FRONTIER = 0.5, 1e-8
+MAX_BEAM_SECONDS, BEAM_SECONDS_PER_FRONTIER, GRAPH_SECONDS_PER_FRONTIER = 0.5, 1e-8, 1.2e-7
 # The beam ranks a set as if its perimeter would last for this many more steps.
 STEPS_AHEAD = 100
 
@@ -84,7 +84,7 @@ def following_order(adjacent: Ints, line_order: Ints, seconds: float) -> Ints:
         steps = len(adjacent) * max(1, len(adjacent) / CELLS_PER_BEAM_STEP)
         return int(min(MAX_BEAM, min(seconds, MAX_BEAM_SECONDS) / SECONDS_PER_BEAM_STEP / steps))
 
-    if width(seconds) < MIN_BEAM:
+    if width(min(seconds, cost(line_order) * GRAPH_SECONDS_PER_FRONTIER)) < MIN_BEAM:
         return line_order
     links = _links(adjacent)
     best = min(line_order, _beam_search(links, MIN_BEAM), key=cost)

@@ -86,7 +86,8 @@ class CutsetConditioning(Method):
 
     def _narrow_cases(self, deadline: Deadline) -> list[Case]:
         """The roomiest first, since they take longest."""
-        heap, settled, next_look = [(0, Case(0, 0))], [], 0.0
+        heap, next_look = [(0, Case(0, 0))], 0.0
+        settled: list[tuple[int, Case]] = []
         while heap:
             deadline.check()
             if len(heap) + len(settled) > MAX_CASES:

@@ -33,6 +33,9 @@ SECONDS_PER_EDGE, BYTES_PER_EDGE = 1.2e-7, 20
 BUILDING_SHARE, ORDERING_SHARE, MIN_BUILDING_SECONDS = 0.3, 0.03, 0.012
 # Against a quick search, a region's width decides: the shares are raised if it is narrow, and 0 if very wide.
 QUICK_SECONDS, QUICK_CELLS, NARROW_BONUS, VERY_WIDE = 5.0, 200, 2.5, 20
+# A mixed set up to tetrahexes has an edge or more for each expected frontier. Each higher order has fewer.
+FEWER_EDGES_PER_ORDER = 20
+NOT_WORTH_BUILDING = "A graph would take longer to build than it could save."
 
 
 class Graph(NamedTuple):
@@ -136,6 +139,8 @@ def shared_graph(problem: CountingProblem, to_beat: float) -> FrontierGraph:
             stake = _stake(problem, to_beat)
             limit = edges_worth_building(stake)
             cover = with_symmetry_broken(problem, cell_order_for(problem, stake))
+            if to_beat < QUICK_SECONDS and _likely_edges(cover) > limit:
+                raise NotApplicable(NOT_WORTH_BUILDING)
             _built[problem] = FrontierGraph(cover, limit, problem.deadline)
         except NotApplicable as refusal:
             _built[problem] = str(refusal)
@@ -155,10 +160,17 @@ def _stake(problem: CountingProblem, to_beat: float) -> float:
     return to_beat * NARROW_BONUS if guess < to_beat / 2 else to_beat
 
 
+def _likely_edges(cover: ExactCover) -> float:
+    """A low guess; and 0 without labels, since a few kinds of piece may reach few of the frontiers."""
+    frontiers = math.fsum(frontier_counts(cover.adjacent, np.arange(cover.cells, dtype=np.int32)))
+    fewer: int = FEWER_EDGES_PER_ORDER ** max(0, int(cover.orders.max()) - 4)
+    return frontiers / fewer if _labelled(cover).any() else 0
+
+
 def edges_worth_building(to_beat: float) -> int:
     """Raises NotApplicable if no graph is."""
     if BUILDING_SHARE * to_beat < MIN_BUILDING_SECONDS:
-        raise NotApplicable("A graph would take longer to build than it could save.")
+        raise NotApplicable(NOT_WORTH_BUILDING)
     if HOPELESS_SECONDS < to_beat < math.inf:
         return MAX_EDGES_IF_HOPELESS
     return int(min(MAX_EDGES, BUILDING_SHARE * to_beat / SECONDS_PER_EDGE))

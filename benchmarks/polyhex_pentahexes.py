@@ -1,0 +1,143 @@
+"""Counts, checks or prices figures for the pentahexes in one process, and updates their rows of a table.
+
+python benchmarks/polyhex_pentahexes.py data/results/pentahexes.csv count hexagon-3 hexagram-7
+
+count            by the method that the planner chooses
+frontier, meet   check by that method
+reversed         check by meeting in the middle, with the cells in the opposite order
+price            time a sample of one meeting's middles, and estimate the tilings from such samples
+price-cutset     time a sample of the middles of a few cases, and estimate the tilings by sampling the search
+shards           time whole shards of a count by cutset conditioning, and estimate the tilings likewise
+"""
+
+import argparse
+import csv
+import math
+import random
+import statistics
+import tomllib
+from itertools import islice
+from pathlib import Path
+
+from enumerator.deadline import Deadline
+from enumerator.jit import work_seconds
+from enumerator.polyhex.count.counting import count, plan_of
+from enumerator.polyhex.count.estimate import estimate
+from enumerator.polyhex.count.instance import Instance
+from enumerator.polyhex.count.methods.cutset import spread
+from enumerator.polyhex.count.methods.graph import (
+    MAX_EDGES,
+    FrontierGraph,
+    cell_order_for,
+    with_symmetry_broken,
+)
+from enumerator.polyhex.count.methods.piece_sets import MeetInTheMiddle
+from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
+from enumerator.resources import shipped
+
+FIGURES = tomllib.loads((shipped("data") / "pentahexes" / "puzzles.toml").read_text())
+COLUMNS = [
+    *("name", "tilings", "distinct", "estimate", "error", "method", "cpu_seconds"),
+    *("check", "check_tilings", "check_cpu_seconds", "price_seconds", "price_error", "price_samples"),
+]
+PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 15, 0.1, 20, 8
+
+
+def timed(work):
+    began = work_seconds()
+    return work(), work_seconds() - began
+
+
+def mean_and_error(samples):
+    return round(statistics.fmean(samples)), round(statistics.stdev(samples) / math.sqrt(len(samples)))
+
+
+def counted(puzzle, _):
+    found = count(puzzle)
+    cost = {"method": found.method, "cpu_seconds": round(found.cpu_seconds)}
+    return {"tilings": found.tilings, "distinct": found.distinct, **cost}
+
+
+def count_reversed(puzzle):
+    problem = Instance(puzzle, None, Deadline()).problem
+    cover = with_symmetry_broken(problem, cell_order_for(problem, math.inf)[::-1])
+    return sum(MeetInTheMiddle(FrontierGraph(cover, MAX_EDGES, Deadline())).terms(0, 1))
+
+
+def checked(puzzle, arguments):
+    way = arguments.task
+    tilings, seconds = timed(
+        lambda: count_reversed(puzzle) if way == "reversed" else count(puzzle, way).tilings
+    )
+    return {"check": way, "check_tilings": tilings, "check_cpu_seconds": round(seconds)}
+
+
+def meeting_prices(method):
+    """Seconds for the whole meeting, as each of some random parts of it suggests."""
+    parts = max(PARTS_PER_MEETING, round(method.seconds / SECONDS_PER_PART))
+    # The first part to be run also stores the lists.
+    _, storing = timed(lambda: sum(method.terms(parts - 1, parts)))
+    chosen = random.Random(0).sample(range(parts), PARTS_PER_MEETING)
+    return [storing + parts * timed(lambda part=part: sum(method.terms(part, parts)))[1] for part in chosen]
+
+
+def priced(method, prices, tilings):
+    fields = "estimate", "error", "price_seconds", "price_error", "method", "price_samples"
+    return dict(zip(fields, (*tilings, *mean_and_error(prices), method, len(prices)), strict=True))
+
+
+def by_search(puzzle):
+    guess = estimate(puzzle, "bitboard", EFFORT)
+    return round(guess.tilings), round(guess.error)
+
+
+def priced_meeting(puzzle, _):
+    method, planning = timed(lambda: Instance(puzzle, None, Deadline(), "meet").planner.method)
+    draws = [draw.tilings for draw in islice(method.draws(EFFORT / DRAWS, Deadline()), DRAWS)]
+    return priced("meet", [planning + each for each in meeting_prices(method)], mean_and_error(draws))
+
+
+def priced_cases(puzzle, arguments):
+    method, prices = Instance(puzzle, None, Deadline(), "cutset").planner.method, []
+    for case in spread(method.cases, arguments.samples):
+        meetings, building = timed(
+            lambda case=case: list(map(MeetInTheMiddle, method.graphs(case, Deadline())))
+        )
+        meeting = sum(statistics.fmean(meeting_prices(each)) for each in meetings if each.seconds)
+        prices.append(len(method.cases) * (building + meeting))
+    return priced("cutset", prices, by_search(puzzle))
+
+
+def priced_shards(puzzle, arguments):
+    plan, prices = plan_of(Instance(puzzle, None, Deadline(), "cutset")), []
+    shards = plan.shards(plan.methods[0].shards_wanted())
+    for shard in spread(shards, arguments.samples):
+        summary, seconds = timed(lambda shard=shard: plan.run(shard))
+        print(shard, summary, f"{seconds:.0f} s", flush=True)
+        prices.append(len(shards) * seconds)
+    return priced("cutset", prices, by_search(puzzle))
+
+
+def update(table, name, fields):
+    rows = {row["name"]: row for row in csv.DictReader(table.read_text().splitlines())}
+    rows[name] = rows.get(name, {}) | fields
+    with table.open("w", newline="") as file:
+        writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows.get(each, {}) | {"name": each} for each in FIGURES)
+
+
+TASKS = dict.fromkeys(("frontier", "meet", "reversed"), checked)
+TASKS |= {"count": counted, "price": priced_meeting, "price-cutset": priced_cases, "shards": priced_shards}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", type=Path)
+    parser.add_argument("task", choices=TASKS)
+    parser.add_argument("figures", nargs="+")
+    parser.add_argument("--samples", type=int, default=4, help="cases or shards to time")
+    arguments = parser.parse_args()
+    for figure in (f"pentahexes-{each}" for each in arguments.figures):
+        result = TASKS[arguments.task](puzzle_from_keys(FIGURES[figure]), arguments)
+        print(figure, result, flush=True)
+        update(arguments.table, figure, result)
