@@ -16,7 +16,7 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
 from enumerator.errors import InputError
 from enumerator.grid import Shape
@@ -149,7 +149,10 @@ def junior_entry(pentahexes: Iterable[str]) -> Entry:
 def puzzles_text(listed: Iterable[Entry]) -> str:
     """What puzzles.toml holds."""
     tables = {entry.name: {"basis": entry.basis, "reading": entry.reading, **entry.keys} for entry in listed}
-    return f"{HEADING}\n{tomli_w.dumps(tables, multiline_strings=True)}"
+    for table in tables.values():
+        if "picture" in table:
+            table["picture"] = tomlkit.value(f'"""\n{table["picture"]}"""')
+    return f"{HEADING}\n{tomlkit.dumps(tables)}"
 
 
 def _piece_words(pieces: Sequence[Piece]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-import tomli_w
+import tomlkit
 
 from enumerator.jsontype import Json
 from enumerator.polyhex.model.pieces import is_custom
@@ -12,7 +12,7 @@ from enumerator.polyhex.model.symmetries import NAMES
 
 def puzzle_text(puzzle: Puzzle) -> str:
     """TOML that `parse_puzzle` reads back as the same puzzle, on the same cells."""
-    return tomli_w.dumps(keys_of(puzzle))
+    return tomlkit.dumps(keys_of(puzzle))
 
 
 def keys_of(puzzle: Puzzle) -> Json:
