@@ -1,12 +1,13 @@
 """The private parts of Ray that we replace or call, since it has no setting for them.
 
-Each is for safety: no contact beyond loopback, no entry without our token, no code from the current
-folder, and a clean stop.
+They give: no contact beyond loopback, no entry without our token, no code from the current folder, a start
+that a busy machine can make, and a clean stop.
 """
 
 import os
 import pkgutil
 import secrets
+import socket
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,10 +15,13 @@ from typing import Any
 
 import psutil
 import ray
+from ray._private.node import Node
 
 from enumerator.errors import HexhaustError
 
 _DYING_SECONDS = 5
+_PERSIST_PORT = "ray._raylet:persist_port"
+_start_raylet = Node.start_raylet
 
 
 def _nothing(*_: Any, **__: Any) -> None:
@@ -42,6 +46,15 @@ def _kill_and_wait(node: Any, *_: Any, **__: Any) -> None:
                 time.sleep(0.005)
 
 
+def _start_raylet_without_waiting(node: Any, *arguments: Any, **options: Any) -> None:
+    """Tells the raylet its agents' ports beforehand. To Ray, -1 is a service that is not in use."""
+    for name in ("metrics_agent_port", "metrics_export_port", "dashboard_agent_listen_port"):
+        pkgutil.resolve_name(_PERSIST_PORT)(node.get_session_dir_path(), node.node_id, name, -1)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        node._ray_params.runtime_env_agent_port = free.getsockname()[1]
+    _start_raylet(node, *arguments, **options)
+
+
 LOOPBACK = {
     # The API server queries the cloud metadata addresses, whatever the settings.
     "ray._private.node:Node.start_api_server": _nothing,
@@ -62,6 +75,8 @@ NO_WEB_SERVERS = {
     # With the dashboard's packages installed, an agent takes jobs over HTTP on another fixed port.
     "ray._private.utils:get_dashboard_dependency_error": ImportError,
 }
+# Since Ray 2.54 a raylet aborts unless its agents report their ports within 15 seconds.
+PATIENT_START = {"ray._private.node:Node.start_raylet": _start_raylet_without_waiting}
 # Ray's own way does not wait for the workers, which could go on writing after the run has ended.
 CLEAN_STOP = {"ray._private.node:Node.kill_all_processes": _kill_and_wait}
 # Ray reads its authentication mode and its token once, unless these are called.
@@ -123,6 +138,7 @@ def private_nodes() -> Iterator[None]:
     with ExitStack() as held:
         held.callback(_reread_token)
         held.enter_context(replaced(LOOPBACK | NO_WEB_SERVERS | CLEAN_STOP))
+        held.enter_context(replaced(PATIENT_START if exists(_PERSIST_PORT) else {}))
         held.enter_context(environment(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
         # In the environment, or Ray would leave a token in the home folder.
         held.enter_context(environment(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32)))

@@ -1,10 +1,7 @@
 """Starts a Ray on this machine, for one run."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-
-from tenacity import retry, retry_if_exception_message, stop_after_attempt
 
 from enumerator.errors import HexhaustError
 from enumerator.runner.ray.connection import connected
@@ -13,13 +10,13 @@ from enumerator.runner.ray.pool import RayPool
 from enumerator.runner.ray.scratch import kill_users_of, scratch_folder, watchdog
 from enumerator.runner.work import Work
 
-log = logging.getLogger(__name__)
-
 SETTINGS = {
     "RAY_enable_metrics_collection": "0",
     "RAY_task_events_report_interval_ms": "0",
     # Ray's default lets any other program starve the workers.
     "RAY_worker_niceness": "0",
+    # A busy machine can miss the default, and Ray would then start the worker afresh.
+    "RAY_worker_register_timeout_seconds": "600",
     "OPENBLAS_NUM_THREADS": "1",
     # Silences a warning about GPUs in older releases.
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
@@ -29,21 +26,8 @@ SETTINGS = {
 @contextmanager
 def local_ray(workers: int) -> Iterator[None]:
     """No process and no file of this Ray outlives the block."""
-    with private_nodes(), environment(**SETTINGS), _start(workers):
-        yield
-
-
-# Ray allows its agents 15 seconds to start, which a busy machine or a cold network disk can miss.
-@retry(
-    retry=retry_if_exception_message(match="(?is).*timed out.*"),
-    stop=stop_after_attempt(3),
-    before_sleep=lambda _: log.warning("Ray was too slow to start. Trying again."),
-    reraise=True,
-)
-def _start(workers: int) -> ExitStack:
     size = {"num_cpus": workers, "num_gpus": 0, "object_store_memory": 200 << 20}
-    with ExitStack() as held:
-        scratch = held.enter_context(scratch_folder())
+    with private_nodes(), environment(**SETTINGS), scratch_folder() as scratch, ExitStack() as held:
         held.callback(kill_users_of, scratch)
         try:
             held.enter_context(connected(address="local", include_dashboard=False, _temp_dir=scratch, **size))
@@ -52,8 +36,8 @@ def _start(workers: int) -> ExitStack:
                 "Ray could not start on this machine, which may be too busy, or short of memory or of "
                 f"temporary disk space. Ray says: {error}"
             ) from error
-        held.enter_context(watchdog(scratch))
-        return held.pop_all()
+        with watchdog(scratch):
+            yield
 
 
 @contextmanager

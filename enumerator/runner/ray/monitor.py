@@ -52,8 +52,8 @@ class Monitor:
             self._next_reminder = now + REMINDER_SECONDS
             log.warning(
                 f"The cluster has had no worker for {describe_seconds(now - self._idle_since)}, and its head "
-                "is still running. `ray status` on the head gives the autoscaler's reason, and so does "
-                "`ray monitor cluster.yaml`. On AWS, check your quota of spot vCPUs: a new account's is 5."
+                "is still running. `ray monitor cluster.yaml` shows the autoscaler's log, which gives the "
+                "reason. On AWS, check your quota of spot vCPUs: a new account's is 5."
             )
 
 

@@ -118,5 +118,5 @@ def _call(
 def unshared_folder(address: str, machine: str) -> InputError:
     return InputError(
         f"The cluster's machine {machine} cannot see {address}. "
-        "Give --out an s3:// address, or a folder that every machine mounts at the same path."
+        "Store the run at an s3:// address, or in a folder that every machine mounts at the same path."
     )

@@ -42,11 +42,16 @@ def _remove_abandoned(parent: Path) -> None:
 
 
 def kill_users_of(scratch: str) -> None:
-    """Ends the processes that Ray leaves running if it fails to start."""
-    for child in psutil.Process().children(recursive=True):
+    """Ends the processes that Ray leaves running if it fails to start, or if its raylet dies."""
+    children = psutil.Process().children(recursive=True)
+    for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if any(scratch in word for word in child.cmdline()):
-                child.kill()
+            command = " ".join(process.cmdline())
+            # An agent outlives its parent, and once it has renamed itself only its logs name the folder.
+            is_agent = _AGENT.search(command)
+            names = [command, *(file.path for file in process.open_files())] if is_agent else [command]
+            if (is_agent or process in children) and any(scratch in name for name in names):
+                process.kill()
 
 
 @contextmanager

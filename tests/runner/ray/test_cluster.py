@@ -233,7 +233,7 @@ def test_a_run_with_no_worker_says_where_to_find_the_reason(cluster, tmp_path, c
         wait_for(lambda: sign.exists() or running.done())
         for node in list(cluster.worker_nodes):
             cluster.remove_node(node)
-        wait_for(lambda: said.append(capsys.readouterr().err) or "".join(said).count("`ray status`") >= 2)
+        wait_for(lambda: said.append(capsys.readouterr().err) or "".join(said).count("`ray monitor") >= 2)
         cluster.add_worker()
         assert running.result().summary == {"sum": 70210}
     assert "spot vCPUs" in "".join(said)

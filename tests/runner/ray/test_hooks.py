@@ -14,6 +14,7 @@ from enumerator.errors import HexhaustError
 from enumerator.runner.ray import hooks
 from enumerator.runner.ray.connection import connected
 from enumerator.runner.ray.local import local_ray
+from tests.runner.jobs import wait_for
 from tests.runner.processes import living
 
 ASK_THE_HEAD = """
@@ -25,6 +26,12 @@ try:
     print("OK")
 except grpc.RpcError as error:
     print(error.code().name)
+"""
+STALL_AGENTS = """
+import pathlib, sys, time
+if any(word.endswith(("/agent.py", "/agent/main.py")) for word in sys.orig_argv[:3]):
+    pathlib.Path(__file__).with_name("stalled").touch()
+    time.sleep(600)
 """
 
 
@@ -75,6 +82,14 @@ def test_a_local_ray_admits_only_its_token_and_leaves_no_process():
         assert not ports & {44217, 52365}  # The autoscaler's and the agent's web servers.
     assert worker in family
     assert not living(family)
+
+
+def test_a_local_ray_does_not_wait_for_its_agents(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(STALL_AGENTS)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with local_ray(1):
+        assert ray.get(ray.remote(lambda: 7).remote()) == 7
+        wait_for((tmp_path / "stalled").exists)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -111,22 +111,35 @@ def test_a_dead_ray_is_named_with_how_to_resume(tmp_path, name):
     wait_for(lambda: not living(family.values()), seconds=30)
 
 
-@pytest.mark.parametrize(
-    ("failure", "tries"), [("The current node timed out during startup.", 3), ("No space left on device", 1)]
-)
-def test_a_failed_start_is_named_and_leaves_nothing(monkeypatch, failure, tries):
+def test_a_failed_start_is_named_and_leaves_nothing(monkeypatch):
     left = {}
 
+    def orphan(title, log):
+        line = f"exec -a {title} sleep 60 >{log} 2>&1 & echo $!"
+        process = psutil.Process(int(subprocess.check_output(["bash", "-c", line])))
+        wait_for(lambda: process.cmdline()[:1] == [title])
+        return process
+
     def start(_temp_dir, **_):
-        left[_temp_dir] = subprocess.Popen(["sh", "-c", "read _", _temp_dir], stdin=subprocess.PIPE)
-        wait_for(psutil.Process(left[_temp_dir].pid).cmdline)
-        raise Exception(failure)
+        Path(_temp_dir).mkdir()
+        child = psutil.Popen(["sh", "-c", "read _", _temp_dir], stdin=subprocess.PIPE)
+        wait_for(child.cmdline)
+        left["ours"] = [child, orphan("ray::RuntimeEnvAgent", f"{_temp_dir}/agent.log")]
+        left["others"] = [
+            orphan("ray::RuntimeEnvAgent", os.devnull),
+            orphan("tail", f"{_temp_dir}/agent.log"),
+        ]
+        left["scratch"] = Path(_temp_dir).parent
+        raise Exception("No space left on device")
 
     monkeypatch.setattr("ray.init", start)
-    with pytest.raises(HexhaustError, match=f"Ray could not start.*{failure}"):
+    with pytest.raises(HexhaustError, match=r"Ray could not start.*No space left"):
         run_job(Squares(shards=1), None, workers=1)
-    assert [process.wait(60) for process in left.values()] == [-signal.SIGKILL] * tries
-    assert not any(Path(scratch).parent.exists() for scratch in left)
+    wait_for(lambda: not living(left["ours"]), seconds=30)
+    assert living(left["others"]) == left["others"]
+    for process in left["others"]:
+        process.kill()
+    assert not left["scratch"].exists()
 
 
 class Endless(Squares):
