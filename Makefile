@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint rehearsal
 
 run: .venv/installed
 	$(BIN)/hexhaust ninehex run
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# docs/cluster.md says what this needs.
+rehearsal: .venv/installed-dev
+	$(BIN)/python -m rehearsal $(ONLY)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

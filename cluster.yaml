@@ -55,15 +55,21 @@ rsync_filter: [".gitignore"]
 setup_commands:
   - cloud-init status --wait || true
   - sudo apt-get update -qq && sudo apt-get install -y -qq -o DPkg::Lock::Timeout=300 python3-venv
-  - python3 -m venv ~/venv && cd ~/hexhaust && ~/venv/bin/pip install --quiet ".[cloud]"
+  - python3 -m venv ~/venv
   - sudo ln -sf ~/venv/bin/ray ~/venv/bin/hexhaust /usr/local/bin/
-head_setup_commands: []
-worker_setup_commands: []
+# A worker may start days after the head, and must get the same version of every package.
+head_setup_commands:
+  - cd ~/hexhaust && ~/venv/bin/pip install --quiet ".[cloud]"
+  - ~/venv/bin/pip freeze --exclude hexhaust > ~/head-versions.txt
+cluster_synced_files: ["~/head-versions.txt"]
+worker_setup_commands:
+  - cd ~/hexhaust && ~/venv/bin/pip install --quiet ".[cloud]" --constraint ~/head-versions.txt
 
+# `ray job stop` would allow a run only 3 seconds to write its log and give up its lease.
 head_start_ray_commands:
   - ray stop
   - >-
-    ulimit -n 65536; ray start --head --port=6379 --object-manager-port=8076
+    ulimit -n 65536; RAY_JOB_STOP_WAIT_TIME_S=30 ray start --head --port=6379 --object-manager-port=8076
     --dashboard-host=127.0.0.1 --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
 worker_start_ray_commands:
   - ray stop

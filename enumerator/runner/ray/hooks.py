@@ -51,7 +51,7 @@ def _start_raylet_without_waiting(node: Any, *arguments: Any, **options: Any) ->
     for name in ("metrics_agent_port", "metrics_export_port", "dashboard_agent_listen_port"):
         pkgutil.resolve_name(_PERSIST_PORT)(node.get_session_dir_path(), node.node_id, name, -1)
     with socket.create_server(("127.0.0.1", 0)) as free:
-        node._ray_params.runtime_env_agent_port = free.getsockname()[1]
+        node._ray_params.runtime_env_agent_port = free.getsockname()[1]  # noqa: SLF001
     _start_raylet(node, *arguments, **options)
 
 

@@ -1,4 +1,5 @@
 import re
+from importlib.resources import files
 
 import pytest
 import yaml
@@ -7,6 +8,7 @@ from ray.autoscaler._private.util import prepare_config, validate_config
 from tests.runner.fixtures import ROOT
 
 TEXT = (ROOT / "cluster.yaml").read_text()
+SCHEMA = (files("ray.autoscaler") / "ray-schema.json").read_text()
 
 
 @pytest.fixture
@@ -15,6 +17,7 @@ def config(monkeypatch):
     return prepare_config(yaml.safe_load(TEXT))
 
 
+@pytest.mark.skipif("auth_mode" not in SCHEMA, reason="cluster.yaml needs the launcher of a later Ray")
 def test_it_fits_rays_schema(config):
     validate_config(config)
     with pytest.raises(Exception, match="idle_minutes"):
@@ -39,6 +42,9 @@ def test_it_holds_no_secret_and_opens_no_port(config):
     )
 
 
-def test_every_machine_installs_the_project(config):
+def test_every_machine_installs_the_project_at_the_heads_versions(config):
     for commands in (config["head_setup_commands"], config["worker_setup_commands"]):
         assert any('pip install --quiet ".[cloud]"' in command for command in commands)
+    (versions,) = config["cluster_synced_files"]
+    assert config["head_setup_commands"][-1].endswith(f"> {versions}")
+    assert config["worker_setup_commands"][-1].endswith(f"--constraint {versions}")

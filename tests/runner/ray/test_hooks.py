@@ -78,7 +78,9 @@ def test_a_local_ray_admits_only_its_token_and_leaves_no_process():
         assert (answer(os.environ["RAY_AUTH_TOKEN"]), answer(old_token)) == ("OK\n", "UNAUTHENTICATED\n")
         worker = psutil.Process(ray.get(ray.remote(lambda: os.getpid()).remote()))
         family = living(set(psutil.Process().children(recursive=True)) - earlier)
-        ports = {each.laddr.port for process in family for each in process.net_connections() if each.laddr}
+        bound = {each.laddr for process in family for each in process.net_connections() if each.laddr}
+        assert {each.ip.removeprefix("::ffff:") for each in bound} - {"::1"} == {"127.0.0.1"}
+        ports = {each.port for each in bound}
         assert not ports & {44217, 52365}  # The autoscaler's and the agent's web servers.
     assert worker in family
     assert not living(family)
