@@ -24,7 +24,7 @@ from enumerator.jit import work_seconds
 from enumerator.polyhex.count.counting import count, plan_of
 from enumerator.polyhex.count.estimate import estimate
 from enumerator.polyhex.count.instance import Instance
-from enumerator.polyhex.count.methods.cutset import spread
+from enumerator.polyhex.count.methods import cutset
 from enumerator.polyhex.count.methods.graph import (
     MAX_EDGES,
     FrontierGraph,
@@ -40,7 +40,7 @@ COLUMNS = [
     *("name", "tilings", "distinct", "estimate", "error", "method", "cpu_seconds"),
     *("check", "check_tilings", "check_cpu_seconds", "price_seconds", "price_error", "price_samples"),
 ]
-PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 15, 0.1, 20, 8
+PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 15, 0.1, 20, 6
 
 
 def timed(work):
@@ -99,7 +99,7 @@ def priced_meeting(puzzle, _):
 
 def priced_cases(puzzle, arguments):
     method, prices = Instance(puzzle, None, Deadline(), "cutset").planner.method, []
-    for case in spread(method.cases, arguments.samples):
+    for case in cutset.spread(method.cases, arguments.samples):
         meetings, building = timed(
             lambda case=case: list(map(MeetInTheMiddle, method.graphs(case, Deadline())))
         )
@@ -111,7 +111,7 @@ def priced_cases(puzzle, arguments):
 def priced_shards(puzzle, arguments):
     plan, prices = plan_of(Instance(puzzle, None, Deadline(), "cutset")), []
     shards = plan.shards(plan.methods[0].shards_wanted())
-    for shard in spread(shards, arguments.samples):
+    for shard in cutset.spread(shards, arguments.samples):
         summary, seconds = timed(lambda shard=shard: plan.run(shard))
         print(shard, summary, f"{seconds:.0f} s", flush=True)
         prices.append(len(shards) * seconds)
@@ -137,6 +137,7 @@ if __name__ == "__main__":
     parser.add_argument("figures", nargs="+")
     parser.add_argument("--samples", type=int, default=4, help="cases or shards to time")
     arguments = parser.parse_args()
+    cutset.PRICED_CASES = 0  # Its own price is not needed, and does not affect the cases.
     for figure in (f"pentahexes-{each}" for each in arguments.figures):
         result = TASKS[arguments.task](puzzle_from_keys(FIGURES[figure]), arguments)
         print(figure, result, flush=True)
