@@ -1,13 +1,14 @@
 """Writes data/booklet. In a checkout: python -m enumerator.polyhex.booklet.publish [DATABASE]
 
 Without a database it generates the puzzles, in about a minute. With one it stores the booklet job's answers,
-and the count of any challenge that `polyhex count` has left there.
+and the exact counts that a run of one section, or `polyhex count`, has left there.
 """
 
 import json
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -51,21 +52,23 @@ def write_figures_tilings() -> None:
 
 
 def best_answers(database: str, listed: Sequence[catalogue.Entry]) -> dict[str, Answer]:
-    """From the run of these very puzzles that counted the most, or else as stored; and then single counts."""
+    """From the run of these very puzzles that counted the most, or else as stored; with all other counts."""
     wanted = catalogue_digest(listed)
     runs = [run for run in _current(database, BookletJob.kind) if run.inputs["catalogue"] == wanted]
-    counts = _current(database, CountJob.kind)
+    counts = [*_counts_of_sections(database, listed), *_single_counts(database, listed)]
     if not runs and not counts:
         raise InputError(f"{database} has no run of the whole catalogue. Run `hexhaust job booklet` first.")
     if runs:
         answers = answers_of(max(runs, key=lambda run: run.summary["counted"]).read(TABLE))
     else:
         answers = {entry.name: entry.answer for entry in listed if entry.answer}
-    for entry in listed:
-        text = identity(entry.puzzle)
-        for run in counts:
-            if run.inputs["puzzle"] == text:
-                answers[entry.name] = _with_count(entry, answers[entry.name], run)
+    for name, new in counts:
+        old = answers[name]
+        if old.tilings not in (None, new.tilings) or (old.tiling and not new.tilings):
+            raise HexhaustError(f"{name} has {new.tilings:,} tilings, against this answer: {old.sentence()}")
+        if old.tilings is None:
+            kept = old if old.tiling and not new.minimum_by else new
+            answers[name] = Answer(kept.status, kept.tiling, kept.minimum_by, new.tilings, new.distinct)
     return answers
 
 
@@ -73,16 +76,23 @@ def _current(database: str, kind: str) -> list[Run]:
     return [run for run in find_runs(database, kind) if not run.superseded]
 
 
-def _with_count(entry: catalogue.Entry, answer: Answer, run: Run) -> Answer:
-    """A count is stored only beside a tiling, which for `fewest` must have as many pieces as were counted."""
-    if not answer.tiling or (entry.puzzle.fewest and len(answer.tiling) != run.inputs["most_pieces"]):
-        return answer
-    tilings, distinct = run.summary["tilings"], run.summary["distinct"]
-    if not tilings or answer.tilings not in (None, tilings):
-        raise HexhaustError(f"{run.folder} has {tilings:,} tilings, against this answer: {answer.sentence()}")
-    if entry.puzzle.fewest and not answer.minimum_by:
-        return answer
-    return Answer(answer.status, answer.tiling, answer.minimum_by, tilings, distinct)
+def _counts_of_sections(database: str, listed: Sequence[catalogue.Entry]) -> Iterator[tuple[str, Answer]]:
+    for run in _current(database, BookletJob.kind):
+        answers = answers_of(run.read(TABLE))
+        if run.inputs["catalogue"] == catalogue_digest(entry for entry in listed if entry.name in answers):
+            yield from ((name, answer) for name, answer in answers.items() if answer.tilings is not None)
+
+
+def _single_counts(database: str, listed: Sequence[catalogue.Entry]) -> Iterator[tuple[str, Answer]]:
+    """Only beside a stored tiling, which for `fewest` must be known to have the fewest pieces."""
+    runs = _current(database, CountJob.kind)
+    for entry in listed:
+        stored, text = entry.answer, identity(entry.puzzle)
+        if stored and stored.tiling and (stored.minimum_by or not entry.puzzle.fewest):
+            for run in runs:
+                if run.inputs["puzzle"] == text and run.inputs["most_pieces"] in (None, len(stored.tiling)):
+                    counts = {key: run.summary[key] for key in ("tilings", "distinct")}
+                    yield entry.name, replace(stored, **counts)
 
 
 def write_answers(listed: Sequence[catalogue.Entry], answers: Mapping[str, Answer], data: Path) -> None:

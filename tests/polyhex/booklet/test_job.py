@@ -80,6 +80,15 @@ def test_a_single_count_is_published_unless_it_contradicts_the_answer(first, tmp
         publish.best_answers(str(tmp_path), CHOSEN)
 
 
+def test_the_counts_of_one_section_are_published(first, tmp_path):
+    second_stage(first, job.Budget(100, 0), tmp_path)
+    part = {"triangle-5": first["triangle-5"]}
+    run_job(job.BookletJob(CHOSEN[2:3], part, job.Budget(100, 100), "part"), tmp_path, in_process=True)
+    answers = publish.best_answers(str(tmp_path), CHOSEN)
+    assert answers["triangle-5"].tilings == count(lookup("triangle-5").puzzle).tilings
+    assert (answers["triangle-5"].estimate, answers["snowflake-37a-set34"].tilings) == (None, None)
+
+
 def test_a_larger_budget_counts_only_what_is_new_and_ends_the_same(first, tmp_path):
     small, large = job.Budget(100, 0), job.Budget(100, 100)
     direct = second_stage(first, large, tmp_path / "direct")
