@@ -137,7 +137,7 @@ def test_a_strip_is_counted_by_its_frontiers_and_a_hexagon_by_search():
 
 def test_a_few_pieces_from_a_large_set_meet_in_the_middle():
     assert plan_count(puzzle(shape="parallelogram 5 11", orders=[5], use="some")).method == "meet"
-    assert plan_count(puzzle(shape="parallelogram 5 21", orders=[5], use="some")).method == "frontier"
+    assert plan_count(puzzle(shape="parallelogram 5 8", orders=[1, 2, 3, 4])).method == "frontier"
     with pytest.raises(InputError, match="at most 64"):
         count(puzzle(shape="parallelogram 3 6", orders=[6], use="some"), "meet")
 
