@@ -49,7 +49,7 @@ def test_every_move_can_be_undone(reading, seed):
 @settings(max_examples=8)
 @given(readings, st.integers())
 def test_the_moves_are_those_of_the_polygon_model(reading, seed):
-    model = Model(reading.to_json())
+    model = Model(reading.box.spaces, reading.rest)
     for position in wander(reading, seed):
         standing = halves(position.silhouette)
         expected = {(standing[index], to) for index, to in model.moves(standing)}

@@ -173,7 +173,7 @@ def test_a_region_too_wide_for_a_bitboard_falls_to_dancing_links():
 
 def test_bad_requests():
     given, _ = reference("TetrahexesCoin")
-    with pytest.raises(InputError, match="bitboard, dlx, frontier"):
+    with pytest.raises(InputError, match=r"auto, bitboard, .*dlx, frontier"):
         count(given, "guess")
     with pytest.raises(InputError, match="without listing"):
         next(tilings(given, method="frontier"))
