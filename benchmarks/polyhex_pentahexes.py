@@ -40,7 +40,7 @@ COLUMNS = [
     *("name", "tilings", "distinct", "estimate", "error", "method", "cpu_seconds"),
     *("check", "check_tilings", "check_cpu_seconds", "price_seconds", "price_error", "price_samples"),
 ]
-PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 15, 0.1, 20, 6
+PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 10, 0.1, 12, 4
 
 
 def timed(work):
