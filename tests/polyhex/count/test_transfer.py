@@ -11,12 +11,13 @@ from enumerator.polyhex.count.methods.transfer import TransferMatrix
 from tests.polyhex.count.cases import instance_of, puzzle
 from tests.polyhex.plain_rules import all_tilings, orbits, random_puzzle
 
-# Triangles by their side.
+# Triangles by their side. A377309's last two terms are ours.
 A334875 = {9: 2, 11: 8, 12: 12, 14: 72, 21: 185328, 23: 4736520, 24: 21617456, 26: 912370744}
 A334875 |= {33: 3688972842502560, 35: 717591590174000896, 36: 9771553571471569856, 38: 3177501183165726091520}
 A377309 = {2: 1, 3: 3, 5: 30, 6: 246, 8: 25321, 9: 591103, 11: 603105309, 12: 41333676318}
 A377309 |= {14: 410382321560202, 15: 83918368144461643, 17: 8025244898075570226296}
-A377309 |= {18: 4941312847984149589980261}
+A377309 |= {18: 4941312847984149589980261, 20: 4523562288090479537288368567972}
+A377309 |= {21: 8433083437935547522928762174190414}
 
 
 def triangle(side, *pieces):
@@ -37,11 +38,11 @@ def test_triangles_by_two_trihexes(side):
     assert count(triangle(side, "A3", "I3")).tilings == A377309[side]
 
 
-@pytest.mark.parametrize("side", sides([14], 14))
+@pytest.mark.parametrize("side", sides([14, 20, 21], 14))
 def test_another_order_of_the_cells(side):
     problem = instance_of(triangle(side, "A3", "I3")).problem
-    zigzag = distinct_orders(problem.cell_orders, problem.cover.adjacent)[2]
-    assert sum(TransferMatrix(problem.cover.reordered(zigzag)).terms(0, 1)) == A377309[side]
+    other = distinct_orders(problem.cell_orders, problem.cover.adjacent)[2]
+    assert sum(TransferMatrix(problem.cover.reordered(other)).terms(0, 1)) == A377309[side]
 
 
 def test_every_key_but_apart():
