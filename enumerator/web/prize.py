@@ -50,7 +50,7 @@ def routes() -> APIRouter:
     @router.get("/verdict")
     def verdict(toy: Toy) -> Json:
         with capacity.slot():
-            answer = cover_verdict(toy) | {"witness": _winnable_cover(toy.box)}
+            answer: Json = cover_verdict(toy) | {"witness": _winnable_cover(toy.box)}
         for example in filter(None, answer["examples"].values()):
             arrangement = parse_arrangement(example["arrangement"])
             example["board"] = _all_nine(toy, arrangement)
