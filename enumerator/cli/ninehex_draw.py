@@ -1,5 +1,6 @@
 """The command `ninehex draw`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -36,7 +37,8 @@ def draw(
         position = position_named(Prober.open(db), text, remove)
     else:
         position = _laid_out(parse_reading(**given) if given else Prober.open(db).reading, text, remove)
-    print(position_svg(position))
+    # An SVG file is UTF-8, whatever the terminal's encoding.
+    sys.stdout.buffer.write(f"{position_svg(position)}\n".encode())
 
 
 def _laid_out(reading: Reading, arrangement: str, remove: int | None) -> Position:

@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -35,3 +36,10 @@ def test_with_no_database_rule_3_still_goes_round_a_blocked_start(tmp_path):
 @pytest.mark.parametrize(("words", "cause"), [(["--cover", "E,W"], "nine facings"), ([], "ninehex run")])
 def test_a_drawing_that_cannot_be_made_is_explained(tmp_path, words, cause):
     assert cause in hexhaust("ninehex", "draw", *words, cwd=tmp_path, code=2).stderr
+
+
+def test_a_name_stays_whole_on_an_ascii_terminal(tmp_path):
+    file = tmp_path / "toy.toml"
+    file.write_text(TOY.replace("Gran", "Zoë"), encoding="utf-8")
+    settings = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "Zoë" in hexhaust("ninehex", "draw", "--box", file, env=settings, encoding="utf-8").stdout
