@@ -83,7 +83,13 @@ def test_a_missing_kind_of_move_is_caught(monkeypatch, tmp_path):
         proof.prove(stored(tmp_path))
 
 
-@pytest.mark.parametrize("key", ["rule3_prize_arrangements", "prize_arrangements", "rule3_max_moves"])
+@pytest.mark.parametrize(
+    "key",
+    [
+        "rule3_prize_arrangements",
+        *(pytest.param(key, marks=pytest.mark.slow) for key in ("prize_arrangements", "rule3_max_moves")),
+    ],
+)
 def test_a_wrong_figure_in_the_verdict_is_caught(parallel_db, key):
     run = open_run(parallel_db)
     run.summary[key] += 1
