@@ -1,5 +1,6 @@
 """Draws the SVG files beside it from the default Nine-Hex run: python docs/pictures/draw.py DATABASE"""
 
+import csv
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from enumerator.draw.polyhex_svg import tiling_svg
 from enumerator.grid import column, shifted
 from enumerator.polyhex.model.pieces import MAX_ORDER, pieces_of_orders
 from enumerator.polyhex.model.puzzle import Placed
+from enumerator.resources import shipped
 
 PAGE_COLUMNS = 100
 
@@ -28,12 +30,24 @@ def pieces_svg():
     return tiling_svg(sheet, "The polyhexes of orders 1 to 6")
 
 
+def covers_svg():
+    with (shipped("data") / "results/sweep-all.csv").open() as file:
+        covers = {int(row["max_moves"]): int(row["covers"]) for row in csv.DictReader(file)}
+    return chart_svg(
+        [covers.get(moves, 0) for moves in range(max(covers) + 1)],
+        "Reconstructed reading: box diamond, rest spaces",
+        "Covers that fit the leaflet, by the moves of their hardest start",
+        "covers",
+    )
+
+
 if __name__ == "__main__":
     with open_tablebase(sys.argv[1]) as tables:
         pictures = {
             "goal": position_svg(tables.start(123456789, 9)),
             "solution": animation_svg(tables.solve(tables.start(213456789, 9))),
             "moves": chart_svg(tables.verdict()["starts_by_moves"], caption(tables.reading)),
+            "covers": covers_svg(),
             "pieces": pieces_svg(),
             "ring": PolyhexPuzzle("full-apart-ring").solve().svg(),
         }

@@ -23,7 +23,7 @@ def sweep(
         int | None, typer.Option(min=1, max=100_000, help=f"How many to sample. Default: {_SAMPLE}.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Picks the sample.")] = 0,
-    every: Annotated[bool, typer.Option("--all", help="No sample: about a CPU hour.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="No sample: under two CPU hours.")] = False,
     like: Annotated[
         str | None, typer.Option(metavar="COVER", help="No sample: the 512 covers with this one's cuts.")
     ] = None,
