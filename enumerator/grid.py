@@ -5,6 +5,7 @@ Cells have axial coordinates (q, r): east is (1, 0) and south-east is (0, 1).
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 Cell = tuple[int, int]
@@ -33,7 +34,9 @@ SYMMETRIES = ROTATIONS + tuple(Symmetry(turns, True) for turns in range(6))
 
 
 def neighbours(cell: Cell) -> list[Cell]:
-    return [(cell[0] + dq, cell[1] + dr) for dq, dr in DIRECTIONS]
+    """In the order of DIRECTIONS."""
+    q, r = cell
+    return [(q + 1, r), (q + 1, r - 1), (q, r - 1), (q - 1, r), (q - 1, r + 1), (q, r + 1)]
 
 
 def shifted(cells: Iterable[Cell], by: Cell) -> Shape:
@@ -75,13 +78,15 @@ def polyhexes(order: int) -> tuple[Shape, ...]:
 def self_maps(cells: Iterable[Cell], flip: bool = True) -> dict[Symmetry, dict[Cell, Cell]]:
     """Each symmetry that, with a shift, maps the cells onto themselves, and where it sends each cell."""
     ordered = sorted(cells)
+    members, total = set(ordered), (sum(q for q, _ in ordered), sum(r for _, r in ordered))
     maps = {}
     for symmetry in SYMMETRIES if flip else ROTATIONS:
-        turned = [symmetry.apply(cell) for cell in ordered]
-        first = min(turned)
-        images = shifted(turned, (ordered[0][0] - first[0], ordered[0][1] - first[1]))
-        if sorted(images) == ordered:
-            maps[symmetry] = dict(zip(ordered, images, strict=True))
+        # The centre of the cells must stay where it is, which settles the shift.
+        turned = symmetry.apply(total)
+        dq, dr = (total[0] - turned[0]) // len(ordered), (total[1] - turned[1]) // len(ordered)
+        images = ((q + dq, r + dr) for q, r in map(symmetry.apply, ordered))
+        if len(inside := list(takewhile(members.__contains__, images))) == len(ordered):
+            maps[symmetry] = dict(zip(ordered, inside, strict=True))
     return maps
 
 

@@ -31,9 +31,12 @@ _AXES = np.array([[symmetry.apply(axis) for axis in ((1, 0), (0, 1))] for symmet
 
 def line_orders(cells: tuple[Cell, ...], adjacent: Ints) -> Ints:
     """[order, step]: cell numbers, the likeliest order first. Each finishes a part before the next."""
+    separate = sorted(parts(cells), key=len)
+    if len(separate) == 1:
+        return ranked(_line_by_line(np.array(cells) - min(cells)), adjacent)
     number = {cell: index for index, cell in enumerate(cells)}
     by_part = []
-    for part in sorted(parts(cells), key=len):
+    for part in separate:
         members = np.array(sorted(number[cell] for cell in part), np.int32)
         q0, r0 = min(part)
         lines = _line_by_line(np.array([(q - q0, r - r0) for q, r in sorted(part)]))

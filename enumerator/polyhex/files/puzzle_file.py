@@ -61,6 +61,10 @@ def as_toml(value: Any, depth: int = 0) -> Any:
     """The value in the types that a file gives: NumPy's become Python's, and collections lists."""
     if depth > MAX_NESTING:
         raise InputError(f"A value is nested deeper than the limit of {MAX_NESTING} levels.")
+    if type(value) is int and value.bit_length() < MAX_DIGITS:
+        return value
+    if type(value) in (list, tuple):
+        return [as_toml(item, depth + 1) for item in value]
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
@@ -92,8 +96,10 @@ def _puzzle(keys: TomlTable) -> Puzzle:
     )
     if not 0 <= puzzle.open < len(region):
         keys.refuse("open", f"open is a number of cells, from 0 to {len(region) - 1} in this region.")
-    puzzle = with_zones(puzzle, keys, layout, system)
-    return replace(puzzle, placed=read_placed(keys, puzzle, layout, system), symmetry=_symmetry(keys, puzzle))
+    if "zones" in keys.values:
+        puzzle = with_zones(puzzle, keys, layout, system)
+    placed = read_placed(keys, puzzle, layout, system) if "placed" in keys.values else ()
+    return replace(puzzle, placed=placed, symmetry=_symmetry(keys, puzzle))
 
 
 def _use(keys: TomlTable, unlimited: tuple[Piece, ...]) -> Literal["all", "some"]:

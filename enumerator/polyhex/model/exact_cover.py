@@ -138,8 +138,10 @@ def exact_cover_of(table: Placements, most_pieces: int | None) -> ExactCover:
 
 def piece_limits(puzzle: Puzzle) -> list[int | None]:
     """With `fewest`, the numbers of pieces that the areas allow, ascending. Otherwise only None."""
+    if not puzzle.fewest:
+        return [None]
     _, cells, kinds = stock_of(puzzle)
-    if not puzzle.fewest or not cells or all(kind.required for kind in kinds):
+    if not cells or all(kind.required for kind in kinds):
         return [None]
     orders, area = sorted(kind.piece.order for kind in kinds for _ in range(kind.copies)), len(cells)
     fewest = 1 + int((np.cumsum(orders[::-1]) < area).sum())

@@ -81,24 +81,23 @@ class Placements:
         number = np.empty((len(self.shapes), len(self.cells)), np.int32)
         number[self.shape, self.covered[:, 0]] = images[0]
         examples = np.flatnonzero(np.diff(self.shape, prepend=NONE))
-        own, shape_image = (
-            self._shapes_in_order(examples, symmetries[0]),
-            np.empty(len(self.shapes), np.int32),
-        )
-        for image, move in zip(images[1:], symmetries[1:], strict=True):
+        own, *others = self._shapes_in_order(examples, symmetries)
+        shape_image = np.empty(len(self.shapes), np.int32)
+        for image, move, shapes in zip(images[1:], symmetries[1:], others, strict=True):
             # The images are the same shapes in another order, so sorting both pairs them off.
-            shape_image[self._shapes_in_order(examples, move)] = own
+            shape_image[shapes] = own
             moved = np.append(move, np.int32(len(move)))
             first = reduce(np.minimum, (moved[column] for column in self.covered.T))
             image[:] = number[shape_image[self.shape], first]
         return images
 
-    def _shapes_in_order(self, examples: NDArray[np.intp], move: Ints) -> Ints:
-        """The examples' shapes, sorted by kind and by what the move makes of them."""
-        covered = self.covered[examples]
-        keys = np.sort(np.append(_keys(self.cells)[move], np.iinfo(np.int64).max)[covered], axis=1)
-        steps = np.where(covered == NONE, 0, keys - keys[:, :1])
-        return self.shape[examples[np.lexsort([*steps.T, self.kind[examples]])]]
+    def _shapes_in_order(self, examples: NDArray[np.intp], moves: Ints) -> list[Ints]:
+        """For each move, the examples' shapes, sorted by kind and by what it makes of them."""
+        covered, shapes, kinds = self.covered[examples], self.shape[examples], self.kind[examples]
+        padding = covered == NONE
+        keys = np.sort(np.where(padding, 1 << 62, _keys(self.cells)[moves[:, covered]]), axis=2)
+        steps = np.where(padding, 0, keys - keys[:, :, :1])
+        return [shapes[np.lexsort([*each.T, kinds])] for each in steps]
 
 
 def placements(puzzle: Puzzle, deadline: Deadline | None = None) -> Placements:

@@ -85,6 +85,9 @@ def _kinds(
     puzzle: Puzzle, piece: Piece, copies: int | None, used: Counter[tuple[str, int]], area: int
 ) -> Iterator[Kind]:
     """One for each zone that takes a set number of the piece, and one for the other copies."""
+    if copies is not None and not puzzle.zones and not used:
+        yield Kind(piece, copies, frozenset([NO_ZONE]), required=puzzle.use == "all")
+        return
     quotas = {quota.zone: quota.copies for quota in puzzle.quotas if quota.piece == piece.name}
     zones = {index for index, zone in enumerate(puzzle.zones) if piece.name in zone.pieces}
     if quotas or not zones:

@@ -9,7 +9,6 @@ in the anchor's window, the 63 nearest later cells, which fits one word however 
 
 import math
 from collections import defaultdict
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +25,7 @@ from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Flags, Ints
 
 Labels = NDArray[np.signedinteger]
+Sizes = NDArray[np.uint8]
 
 WINDOW = 63
 ZERO, ONE, OUTSIDE = np.uint64(0), np.uint64(1), np.uint64(1 << WINDOW)
@@ -85,6 +85,7 @@ def explore(cover: ExactCover, stock: Stock, labels: Labels, max_edges: int, dea
     )
     columns, room = moves.adds.shape[1], MOVES_PER_CALL + len(sizes)
     children, options = np.empty((room, columns), np.uint64), np.empty(room, np.int32)
+    by_size = np.empty((int(sizes.max(initial=0)) + 1, room), np.intp)
     # Only the pages that are written take memory.
     target, label, step = (np.empty(max_edges + room, dtype) for dtype in (np.int32, labels.dtype, np.uint8))
     levels: dict[int, _Level] = defaultdict(lambda: _Level(columns))
@@ -100,10 +101,10 @@ def explore(cover: ExactCover, stock: Stock, labels: Labels, max_edges: int, dea
             states, count = _expand(*moves, level.states[done : done + len(ends)], ends, children, options)
             first.append(ends[:states] + edges)
             new = slice(edges, edges + count)
-            label[new], step[new] = option_label[options[:count]], sizes[options[:count]]
+            found = _sort_moves(options[:count], option_label, sizes, label[new], step[new], by_size)
             for size in steps:
-                if len(chosen := np.flatnonzero(step[new] == size)):
-                    levels[filled + size].add(children, chosen, target[new])
+                if found[size]:
+                    levels[filled + size].add(children, by_size[size, : found[size]], target[new])
             done, edges = done + states, edges + count
             if edges > max_edges:
                 raise NotApplicable(TOO_WIDE)
@@ -111,10 +112,7 @@ def explore(cover: ExactCover, stock: Stock, labels: Labels, max_edges: int, dea
             raise NotApplicable(TOO_WIDE)
         level_state.append(level_state[-1] + done)
         level_edge.append(edges)
-    level_first = np.array(level_state, np.int32)
-    for filled, (start, stop) in enumerate(pairwise(level_edge)):
-        if start < stop:
-            target[start:stop] += level_first[filled:][step[start:stop]]
+    _number_targets(target, step, np.array(level_state, np.int32), np.array(level_edge, np.int32))
     full = levels[cover.cells]
     return Explored(np.concatenate(first), target[:edges], label[:edges], full.states[: full.count, 0])
 
@@ -127,7 +125,7 @@ def _edges_to_come(level_edge: list[int], edges: int, expected: NDArray[np.float
     return recent / stride * math.fsum(ahead) / 2
 
 
-def _moves_of(cover: ExactCover, stock: Stock, sizes: NDArray[np.uint8]) -> _Moves:
+def _moves_of(cover: ExactCover, stock: Stock, sizes: Sizes) -> _Moves:
     words = cover.cells // 64 + 1
     if 32 * words * len(sizes) + 8 * 8 * 256 * cover.cells > MAX_TABLE_BYTES:
         raise NotApplicable("The puzzle is too large for a frontier graph. Use the dlx method.")
@@ -152,7 +150,7 @@ def _bitboards(cells: Ints, words: int) -> U64s:
     return boards[:, :words]
 
 
-def _fillable_areas(cover: ExactCover, sizes: NDArray[np.uint8]) -> Flags:
+def _fillable_areas(cover: ExactCover, sizes: Sizes) -> Flags:
     """Subset sums. In a quotient by a symmetry, the options of one kind can differ in size."""
     sums = 1
     for kind, size in (divmod(pair, 256) for pair in np.unique(cover.kind * 256 + sizes).tolist()):
@@ -262,6 +260,28 @@ def _expand(
         ends[done] = count
         done += 1
     return done, int64(count)
+
+
+@kernel
+def _sort_moves(
+    options: Ints, labels: Labels, sizes: Sizes, label: Labels, step: Sizes, by_size: NDArray[np.intp]
+) -> NDArray[np.uint32]:
+    """Write each move's label and step, and list the moves by size. Returns how many each size has."""
+    found = np.zeros(len(by_size), np.uint32)
+    for move in range(len(options)):
+        size = sizes[uint32(options[move])]
+        label[move], step[move] = labels[uint32(options[move])], size
+        by_size[size, found[size]] = move
+        found[size] += 1
+    return found
+
+
+@kernel
+def _number_targets(target: Ints, step: Sizes, level_state: Ints, level_edge: Ints) -> None:
+    """Turn numbers within a level into numbers of states."""
+    for level in range(np.uint64(len(level_edge) - 1)):
+        for edge in range(uint32(level_edge[level]), uint32(level_edge[level + ONE])):
+            target[edge] += level_state[level + step[edge]]
 
 
 @kernel
