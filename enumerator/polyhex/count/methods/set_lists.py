@@ -9,6 +9,7 @@ Of a middle's two lists, one is held in a table and the other is streamed past i
 direct   an array of counts by set, in which each streamed set looks up its complement. The sets of one
          node have the same area, so they never differ in just one label, and one bit is left out. Most
          lookups would miss both the cache and the table, so a bitmap of the sets held is asked first.
+         A long list would fill that, so it is tallied in a byte a set, and the array takes what overflows.
 hashed   the same with open addressing, for more than 24 labels
 sliced   for pairs that need only be disjoint: a row of bits for each label, with a column for each set
 """
@@ -35,7 +36,9 @@ I64s = NDArray[np.int64]
 DIRECT, HASHED, SLICED = range(3)
 MAX_DIRECT_LABELS, REPEAT_BITS = 24, 8
 MAX_HASHED_SETS, SLICED_SETS = 1 << 21, 64 * simd.LANES
-CHUNK, SPARE = 2048, 16
+CHUNK, SPARE, LINES_AHEAD = 2048, 16, 32
+# A list is tallied if it has a set for each so many slots.
+SLOTS_PER_TALLIED_SET, FULL_TALLY = 128, np.uint64(255)
 STEPS_PER_CALL = 20_000_000
 # A table is emptied before a count can pass 32 bits, and a total is handed over before it can pass 63.
 MAX_WEIGHT, MAX_TOTAL = 1 << 31, 1 << 62
@@ -63,7 +66,7 @@ class Layout(NamedTuple):
 
     @property
     def table_bytes(self) -> int:
-        return self.room * (8, 56, 16)[self.table]
+        return self.room * (10, 56, 16)[self.table]
 
 
 class _Lists(NamedTuple):
@@ -81,6 +84,7 @@ class _Table(NamedTuple):
     sets: Entries  # those that it holds, and after them room for a chunk
     counts: NDArray[np.uint32]  # [slot]
     keys: U64s  # [slot] if hashed; a bit for each slot if direct
+    tallies: NDArray[np.uint8]  # [slot] if direct
     slices: U64s  # [label, :]; the last row stays empty
 
 
@@ -128,7 +132,8 @@ class SetLists:
         keys = np.zeros(slots if layout.table == HASHED else slots // 64 + 1, np.uint64)
         # A stack holds at most the edges of the nodes on one path. Only the pages written take memory.
         stacks = np.empty((2, len(self._graph.target) + 2, 3), np.uint64)
-        return _Table(*layout, layout.room, sets, counts, keys, simd.rows(MAX_LABELS + 1)), stacks
+        tallies = np.zeros(slots if layout.table == DIRECT else 0, np.uint8)
+        return _Table(*layout, layout.room, sets, counts, keys, tallies, simd.rows(MAX_LABELS + 1)), stacks
 
 
 @inlined
@@ -156,6 +161,7 @@ def _gather(
             continue
         start = ~start
         while start < stop and count + lanes <= wanted:
+            prefetch(pool, min(start + LINES_AHEAD * lanes, stop))
             count += append_disjoint(pool, start, out, count, stop - start, held)
             start, steps = start + lanes, steps + 1
         stack[depth, 0] = ~start
@@ -198,7 +204,7 @@ def _hold(
     lists: _Lists, table: _Table, stack: U64s, depth: int, held: int, mask: np.uint64, room: int
 ) -> tuple[int, int, int, int]:
     """Gather a chunk into a table of `held` sets. Returns the depth, sets held, paths added and steps."""
-    kind, labels, _, sets, counts, keys, _ = table
+    kind, labels, _, sets, counts, keys, _, _ = table
     wanted = held + CHUNK if kind == DIRECT else min(held + CHUNK, room)
     depth, stop, steps = _gather(lists, stack, depth, sets, held, wanted)
     if kind == SLICED:
@@ -234,7 +240,7 @@ def _is_full(table: _Table, held: int, room: int, paths: int) -> bool:
 
 @kernel
 def _clear(table: _Table, held: int, mask: np.uint64) -> None:
-    kind, _, _, sets, counts, _, _ = table
+    kind, _, _, sets, counts, _, _, _ = table
     if kind == HASHED:
         counts[: mask + ONE] = 0
     elif kind == DIRECT:
@@ -247,7 +253,7 @@ def _store(
     lists: _Lists, table: _Table, stack: U64s, nodes: Ints, sizes: Ints, merged: int, used: int
 ) -> tuple[int, int]:
     """Store lists for a while. Returns how many nodes are dealt with, and the entries now in the pool."""
-    kind, labels, _, sets, counts, keys, _ = table
+    kind, labels, _, sets, counts, keys, _, _ = table
     spans, pool, steps = lists.spans, lists.pool, 0
     for done in range(len(nodes)):
         if steps > STEPS_PER_CALL:
@@ -297,7 +303,7 @@ def _toggle(table: _Table, held: int) -> None:
 
 @kernel
 def _matches(table: _Table, held: int, mask: np.uint64, chunk: Entries, count: int) -> int:
-    kind, labels, _, _, counts, keys, slices = table
+    kind, labels, _, _, counts, keys, _, slices = table
     total = ZERO
     if kind == SLICED:
         for index in range(count):
@@ -323,6 +329,42 @@ def _matches(table: _Table, held: int, mask: np.uint64, chunk: Entries, count: i
 
 
 @kernel
+def _tally(lists: _Lists, table: _Table, stack: U64s, depth: int, held: int) -> tuple[int, int, int, int]:
+    """As `_hold`, but only the sets whose tallies overflow are held."""
+    _, labels, _, sets, counts, _, tallies, _ = table
+    depth, stop, steps = _gather(lists, stack, depth, sets, held, held + CHUNK)
+    shift, paths = np.uint64(labels), ZERO
+    for index in range(np.uint64(held), np.uint64(stop)):
+        members, weight = sets[index] & (ONE << shift) - ONE, (sets[index] >> shift) + ONE
+        tally = tallies[members >> ONE] + weight
+        if tally > FULL_TALLY:
+            sets[held] = members
+            held += counts[members >> ONE] == 0
+            counts[members >> ONE] += tally - FULL_TALLY
+            tally = FULL_TALLY
+        tallies[members >> ONE] = tally
+        paths += weight
+    return depth, held, int64(paths), steps
+
+
+@kernel
+def _tallied_matches(table: _Table, chunk: Entries, count: int) -> int:
+    _, labels, _, _, counts, _, tallies, _ = table
+    shift, total = np.uint64(labels), ZERO
+    for index in range(np.uint64(count)):
+        entry = np.uint64(chunk[index])
+        slot = (~entry & (ONE << shift) - ONE) >> ONE
+        paths = np.uint64(tallies[slot])
+        if paths == FULL_TALLY:
+            # This keeps the loop scalar, which is quicker than vector gathers.
+            prefetch(counts, slot)
+            paths += counts[slot]
+        total += paths * ((entry >> shift) + ONE)
+    matches: int = int64(total)
+    return matches
+
+
+@kernel
 def _join(
     lists: _Lists, table: _Table, stacks: U64s, chunk: Entries, middles: Ints, sizes: Ints, cursor: I64s
 ) -> int:
@@ -337,23 +379,33 @@ def _join(
                 break
             _push(spans, first_stack, 0, middles[begun - 1, 0], ZERO)
         mask, room = _slots_for(table, sizes[begun - 1])
+        tallied = table.kind == DIRECT and int64(sizes[begun - 1]) * SLOTS_PER_TALLIED_SET > table.room
         if streaming:
             streaming, count, taken = _gather(lists, second_stack, streaming, chunk, 0, CHUNK)
-            total += _matches(table, held, mask, chunk, count)
+            total += (
+                _tallied_matches(table, chunk, count)
+                if tallied
+                else _matches(table, held, mask, chunk, count)
+            )
             if not streaming:
-                if table.kind == DIRECT:
+                if tallied:
+                    table.tallies[:] = 0
+                elif table.kind == DIRECT:
                     _toggle(table, held)
                 _clear(table, held, mask)
                 held = paths = 0
         else:
-            holding, held, added, taken = _hold(lists, table, first_stack, holding, held, mask, room)
+            if tallied:
+                holding, held, added, taken = _tally(lists, table, first_stack, holding, held)
+            else:
+                holding, held, added, taken = _hold(lists, table, first_stack, holding, held, mask, room)
             paths += added
-            if held and (not holding or _is_full(table, held, room, paths)):
+            if (held or paths) and (not holding or _is_full(table, held, room, paths)):
                 streaming = 1
                 _push(spans, second_stack, 0, middles[begun - 1, 1], ZERO)
                 if table.kind == SLICED:
                     _slice(table, held)
-                elif table.kind == DIRECT:
+                elif table.kind == DIRECT and not tallied:
                     _toggle(table, held)
         steps += taken
     cursor[0], cursor[1], cursor[2], cursor[3], cursor[4] = begun, holding, streaming, held, paths

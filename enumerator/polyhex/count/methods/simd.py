@@ -114,6 +114,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address, word = _entry(context, builder, signature, arguments, 0), ir.IntType(32)
+        address = builder.bitcast(address, ir.IntType(8).as_pointer())
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, word(0), word(3), word(1))
 
     return numba.void(array, index), generate
