@@ -32,6 +32,7 @@ from enumerator.polyhex.count.methods.graph import (
     with_symmetry_broken,
 )
 from enumerator.polyhex.count.methods.piece_sets import MeetInTheMiddle
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.files.puzzle_file import puzzle_from_keys
 from enumerator.resources import shipped
 
@@ -39,6 +40,7 @@ FIGURES = tomllib.loads((shipped("data") / "pentahexes" / "puzzles.toml").read_t
 COLUMNS = [
     *("name", "tilings", "distinct", "estimate", "error", "method", "cpu_seconds"),
     *("check", "check_tilings", "check_cpu_seconds", "price_seconds", "price_error", "price_samples"),
+    "pool_gb",
 ]
 PARTS_PER_MEETING, SECONDS_PER_PART, DRAWS, EFFORT = 10, 0.1, 12, 4
 
@@ -52,22 +54,26 @@ def mean_and_error(samples):
     return round(statistics.fmean(samples)), round(statistics.stdev(samples) / math.sqrt(len(samples)))
 
 
-def counted(puzzle, _):
-    found = count(puzzle)
-    cost = {"method": found.method, "cpu_seconds": round(found.cpu_seconds)}
+def counted(puzzle, arguments):
+    found = count(puzzle, pool_gb=arguments.pool_gb)
+    cost = {"method": found.method, "cpu_seconds": round(found.cpu_seconds), "pool_gb": arguments.pool_gb}
     return {"tilings": found.tilings, "distinct": found.distinct, **cost}
 
 
-def count_reversed(puzzle):
+def count_reversed(puzzle, pool_gb):
     problem = Instance(puzzle, None, Deadline()).problem
     cover = with_symmetry_broken(problem, cell_order_for(problem, math.inf)[::-1])
-    return sum(MeetInTheMiddle(FrontierGraph(cover, MAX_EDGES, Deadline())).terms(0, 1))
+    return sum(MeetInTheMiddle(FrontierGraph(cover, MAX_EDGES, Deadline()), pool_gb=pool_gb).terms(0, 1))
 
 
 def checked(puzzle, arguments):
-    way = arguments.task
+    way, pool_gb = arguments.task, arguments.pool_gb
     tilings, seconds = timed(
-        lambda: count_reversed(puzzle) if way == "reversed" else count(puzzle, way).tilings
+        lambda: (
+            count_reversed(puzzle, pool_gb)
+            if way == "reversed"
+            else count(puzzle, way, pool_gb=pool_gb).tilings
+        )
     )
     return {"check": way, "check_tilings": tilings, "check_cpu_seconds": round(seconds)}
 
@@ -136,6 +142,7 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=TASKS)
     parser.add_argument("figures", nargs="+")
     parser.add_argument("--samples", type=int, default=4, help="cases or shards to time")
+    parser.add_argument("--pool-gb", type=float, default=POOL_GB, help="for a count or a check")
     arguments = parser.parse_args()
     cutset.PRICED_CASES = 0  # Its own price is not needed, and does not affect the cases.
     for figure in (f"pentahexes-{each}" for each in arguments.figures):

@@ -13,6 +13,7 @@ from enumerator.cli.polyhex_solve import check_picture_file, wants_colour
 from enumerator.deadline import OutOfTime
 from enumerator.errors import InputError
 from enumerator.jsontype import Json
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.model.puzzle import Puzzle
 
 app = typer.Typer()
@@ -21,6 +22,10 @@ PuzzleName = Annotated[str, typer.Argument(metavar="PUZZLE", help="A puzzle file
 Method = Annotated[str, typer.Option(help="auto, or a counting method's name. A wrong one lists them.")]
 TimeLimit = Annotated[float | None, typer.Option(help="Seconds after which to give up, and exit with 1.")]
 Force = Annotated[bool, typer.Option("--force", help="Start even if it would take days or fill the disk.")]
+PoolGb = Annotated[
+    float,
+    typer.Option(help="Gigabytes of lists a worker may store, up to 8. More speeds up `meet`."),
+]
 Shards = Annotated[
     int | None,
     typer.Option(min=1, max=1_000_000, help="Run on Ray in this many shards, however small the job."),
@@ -43,13 +48,14 @@ def count(
     address: Address = None,
     workers: Workers = None,
     shards: Shards = None,
+    pool_gb: PoolGb = POOL_GB,
     as_json: AsJson = False,
 ) -> None:
     """Count the tilings exactly: all of them, and up to the region's symmetries."""
     loaded = _load(puzzle)
     from enumerator.polyhex.count.launch import Request, run_count
 
-    request = Request(method.lower(), out, address, workers, shards, time_limit, force)
+    request = Request(method.lower(), out, address, workers, shards, time_limit, force, pool_gb)
     instead = "`polyhex estimate` gives an estimate instead"
     _report(as_json, time_limit, lambda: run_count(loaded, request, limit), instead)
 
@@ -85,6 +91,7 @@ def estimate(
     effort: Annotated[
         float, typer.Option(help="Seconds to sample for. Four times as long halves the error.")
     ] = 3,
+    pool_gb: PoolGb = POOL_GB,
     as_json: AsJson = False,
 ) -> None:
     """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
@@ -92,7 +99,7 @@ def estimate(
     from enumerator.polyhex.count import wording
     from enumerator.polyhex.count.estimate import estimate
 
-    guess = estimate(loaded, method.lower(), effort)
+    guess = estimate(loaded, method.lower(), effort, pool_gb=pool_gb)
     more = " More --effort may find a quicker one." * guess.may_be_quicker
     lines = [wording.tilings_of(guess), wording.counting_of(guess) + more, wording.listing_of(guess)]
     show(as_json, asdict(guess), lambda: lines[0] if guess.reason else "\n".join(lines))

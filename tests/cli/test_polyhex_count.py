@@ -100,3 +100,17 @@ def test_estimate(tmp_path):
     assert all(
         words in text.stdout for words in ("estimated at 14,", "standard error", "CPU time", "MB of disk")
     )
+
+
+def test_another_pool_gives_the_same_count_in_a_run_of_its_own(tmp_path):
+    file = write(tmp_path, "parallelogram 4 10", [1, 2, 3, 4])
+    command = "polyhex", "count", file, "--method", "meet", "--out", tmp_path / "db", "--pool-gb"
+    without, usual = (hexhaust_json(*command, size) for size in (0, 0.4))
+    assert without["tilings"] == usual["tilings"] == 2 * usual["distinct"]
+    assert without["folder"] != usual["folder"]
+
+
+def test_a_pool_past_its_limit_is_refused(tmp_path):
+    file = write(tmp_path, "parallelogram 5 6", [2, 4])
+    for command, size in (("count", 9), ("count", "nan"), ("estimate", -1)):
+        assert "from 0 to 8" in hexhaust("polyhex", command, file, "--pool-gb", size, code=2).stderr

@@ -12,6 +12,7 @@ from enumerator.jsontype import Json
 from enumerator.polyhex.count.instance import Instance, first_with_tilings
 from enumerator.polyhex.count.methods.method import Method, NotApplicable
 from enumerator.polyhex.count.planner import AUTO, Planner, can_list
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.count.witnesses import Witnesses
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.polyhex.model.stock import area_mismatch
@@ -133,6 +134,7 @@ def count(
     time_limit: float | None = None,
     run: Callable[[Instance], Count] = count_here,
     limit: int | None = None,
+    pool_gb: float = POOL_GB,
 ) -> Count:
     """Raises InputError if the method cannot be used. By default it runs in this process.
 
@@ -147,7 +149,9 @@ def count(
 
     began, deadline = work_seconds(), Deadline(time_limit)
     try:
-        counted = first_with_tilings(puzzle, method, deadline, work, lambda it: it.tilings or it.at_least)
+        counted = first_with_tilings(
+            puzzle, method, deadline, work, lambda it: it.tilings or it.at_least, pool_gb=pool_gb
+        )
     except OutOfTime:
         counted = Count(None, None, method)
     counted = counted or ruled_out_by_area(puzzle)

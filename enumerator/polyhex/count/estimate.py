@@ -22,6 +22,7 @@ from enumerator.polyhex.count.listing import SECONDS_PER_VALUE
 from enumerator.polyhex.count.methods.method import HOPELESS_SECONDS, Draw, Method
 from enumerator.polyhex.count.methods.search import Sample, Search, sample, sample_for
 from enumerator.polyhex.count.planner import AUTO
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.count.uncertainty import is_vague
 from enumerator.polyhex.find.resampling import resampled_counts
 from enumerator.polyhex.model.puzzle import Puzzle
@@ -101,7 +102,11 @@ def check_effort(effort: float) -> None:
 
 
 def estimate(
-    puzzle: Puzzle, method: str = AUTO, effort: float = 1.0, allowance: Allowance | None = None
+    puzzle: Puzzle,
+    method: str = AUTO,
+    effort: float = 1.0,
+    allowance: Allowance | None = None,
+    pool_gb: float = POOL_GB,
 ) -> Estimate:
     """Samples for about `effort` CPU seconds, with fixed seeds. Raises InputError."""
     check_effort(effort)
@@ -116,7 +121,7 @@ def estimate(
         pieces = instance.most_pieces + len(stock_of(puzzle).laid) - puzzle.open
         return replace(guesses[-1], exhaustive=False, assumed_fewest=pieces)
 
-    guess = first_with_tilings(puzzle, method, Deadline(), work, lambda guess: guess.tilings, stake)
+    guess = first_with_tilings(puzzle, method, Deadline(), work, lambda guess: guess.tilings, stake, pool_gb)
     return guess or Estimate(0, 0, 0, "areas", 0, 0, 0, 0, exhaustive=True, reason=area_mismatch(puzzle))
 
 

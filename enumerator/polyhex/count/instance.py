@@ -10,6 +10,7 @@ from enumerator.deadline import Deadline
 from enumerator.polyhex.count.cell_order import line_orders
 from enumerator.polyhex.count.methods.method import CountingProblem, orders_of_orbits
 from enumerator.polyhex.count.planner import AUTO, Planner, check_method
+from enumerator.polyhex.count.pool import POOL_GB, check_pool
 from enumerator.polyhex.count.symmetry import group_of, symmetric_only
 from enumerator.polyhex.find.finding import Finder, Step
 from enumerator.polyhex.find.obstacles import placement_obstacle
@@ -36,6 +37,7 @@ class Instance:
         deadline: Deadline,
         method: str = AUTO,
         stake: float = math.inf,
+        pool_gb: float = POOL_GB,
     ) -> None:
         self.stake = stake
         self.puzzle, self.most_pieces, self.deadline, self.method = puzzle, most_pieces, deadline, method
@@ -53,7 +55,7 @@ class Instance:
             cell_orders = orders_of_orbits(cell_orders, orbit, self.cover)
         else:
             self.group = group_of(self.table)
-        self.problem = CountingProblem(self.cover, self.group, cell_orders, deadline)
+        self.problem = CountingProblem(self.cover, self.group, cell_orders, deadline, pool_gb)
         self.planner = Planner(self.problem, method, stake)
 
     def search_steps(self) -> Iterator[Step]:
@@ -89,16 +91,18 @@ def first_with_tilings(
     work: Callable[[Instance], Result],
     has_tilings: Callable[[Result], object],
     stake: float = math.inf,
+    pool_gb: float = POOL_GB,
 ) -> Result | None:
     """What `work` makes of the puzzle, or None if the areas differ.
 
     With `fewest`, it is given ever more pieces until there are tilings, or there are no more.
     """
     check_method(method)
+    check_pool(pool_gb)
     limits = [] if area_mismatch(puzzle) else piece_limits(puzzle)
     for most_pieces in limits:
-        instance, is_last = Instance(puzzle, most_pieces, deadline, method, stake), most_pieces == limits[-1]
-        verdict = is_last or bool(instance.reason) or instance.probe()
+        instance = Instance(puzzle, most_pieces, deadline, method, stake, pool_gb)
+        verdict = most_pieces == limits[-1] or bool(instance.reason) or instance.probe()
         if verdict is not False:
             result = work(instance)
             if verdict or has_tilings(result):

@@ -31,6 +31,7 @@ from enumerator.polyhex.count.instance import Instance, first_with_tilings
 from enumerator.polyhex.count.listing import listing_of
 from enumerator.polyhex.count.methods.method import Method
 from enumerator.polyhex.count.planner import AUTO, check_method
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.model.puzzle import Puzzle
 from enumerator.runner.progress import tell
 
@@ -63,12 +64,13 @@ class Request:
     shards: int | None = None  # forces that many, on Ray
     time_limit: float | None = None
     force: bool = False
+    pool_gb: float = POOL_GB
 
 
 def run_count(puzzle: Puzzle, request: Request, limit: int | None = None) -> Json:
     """The fields of a Count that have a value. Raises InputError and OutOfTime."""
     launch = _Launch(request)
-    counted = count(puzzle, request.method, request.time_limit, launch.count, limit)
+    counted = count(puzzle, request.method, request.time_limit, launch.count, limit, request.pool_gb)
     if counted.tilings is None and counted.at_least is None:
         raise OutOfTime
     return launch.finished(asdict(counted), counted.cpu_seconds)
@@ -139,8 +141,8 @@ class _Launch:
             for folder, is_finished in job.other_splits(request.database) if request.database else ():
                 state = "has finished this puzzle already" if is_finished else "is unfinished, and superseded"
                 tell(
-                    f"The run {folder} {state}. It was split another way, by another release, method or "
-                    "number of shards, so it is left as it is and not reused."
+                    f"The run {folder} {state}. It was split another way, by another release, method, pool "
+                    "or number of shards, so it is left as it is and not reused."
                 )
             run = run_job(
                 job, request.database, address=request.address, workers=request.workers, in_process=here

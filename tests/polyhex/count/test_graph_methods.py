@@ -10,7 +10,8 @@ import pytest
 
 from enumerator.deadline import Deadline
 from enumerator.polyhex.count.cell_order import following_order, frontier_counts
-from enumerator.polyhex.count.counting import count
+from enumerator.polyhex.count.counting import count, plan_of
+from enumerator.polyhex.count.instance import Instance
 from enumerator.polyhex.count.methods import piece_sets, set_lists
 from enumerator.polyhex.count.methods.graph import FrontierGraph, shared_graph
 from enumerator.polyhex.count.methods.method import NotApplicable
@@ -61,12 +62,11 @@ def test_a_graph_past_its_limit_is_refused():
 @pytest.mark.parametrize("pool", [0, 500, 10**6])
 def test_a_meeting_does_not_depend_on_its_table_or_its_memory(table, pool, monkeypatch):
     given = puzzle(**SPARE_PIECES)
-    monkeypatch.setattr(piece_sets, "MAX_POOL_BYTES", pool)
     monkeypatch.setattr(piece_sets, "MAX_DIRECT_LABELS", 24 * (table == "direct"))
     # Long lists are then held a part at a time, and their counts overflow an entry.
     monkeypatch.setattr(set_lists, "MAX_HASHED_SETS", 64)
     monkeypatch.setattr(set_lists, "REPEAT_BITS", 1)
-    method = MeetInTheMiddle(graph_of(given), discarding=table != "sliced")
+    method = MeetInTheMiddle(graph_of(given), discarding=table != "sliced", pool_gb=pool / 1e9)
     assert total(method, 3) == count(given, "bitboard").tilings > 10_000
 
 
@@ -83,3 +83,20 @@ def test_samples_of_middles_estimate_the_count():
     draws = [draw.tilings for draw in islice(method.draws(1e-3, Deadline()), 40)]
     error = statistics.stdev(draws) / math.sqrt(len(draws))
     assert abs(statistics.fmean(draws) - tilings) < 3 * error < 0.3 * tilings
+
+
+@pytest.mark.parametrize("expected_sets", [0, 10**6])
+def test_a_meeting_does_not_depend_on_which_lists_it_tallies(expected_sets):
+    # The dihexes give one set of tetrahexes far more paths than a tally's byte can count.
+    given = puzzle(shape="parallelogram 3 14", pieces=["I4", "O4", "Y4", "J4"], copies={"I2": 13})
+    method = MeetInTheMiddle(graph_of(given))
+    method._sizes[:] = expected_sets
+    assert total(method, 2) == count(given, "transfer").tilings > 10**6
+
+
+@pytest.mark.parametrize("method", ["meet", "cutset"])
+def test_the_pool_is_declared_and_changes_no_count(method):
+    given, (tilings, _) = reference("Polyhexes1234_4x10")
+    small, large = (plan_of(Instance(given, None, Deadline(), method, pool_gb=size)) for size in (1e-5, 1))
+    assert small.memory_bytes + 300_000 < large.memory_bytes
+    assert small.here().tilings == large.here().tilings == tilings

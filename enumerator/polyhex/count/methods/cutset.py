@@ -27,7 +27,8 @@ from enumerator.polyhex.count.methods.graph import (
     with_symmetry_broken,
 )
 from enumerator.polyhex.count.methods.method import CountingProblem, Method, NotApplicable
-from enumerator.polyhex.count.methods.piece_sets import MAX_POOL_BYTES, MeetInTheMiddle
+from enumerator.polyhex.count.methods.piece_sets import MeetInTheMiddle
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import NONE, Flags, Ints
 
@@ -49,11 +50,11 @@ class Case(NamedTuple):
 class CutsetConditioning(Method):
     name, turn = "cutset", 40
 
-    def __init__(self, cover: ExactCover, deadline: Deadline) -> None:
+    def __init__(self, cover: ExactCover, deadline: Deadline, pool_gb: float = POOL_GB) -> None:
         """For a cover whose cells are in line order. Raises NotApplicable and OutOfTime."""
         if cover.cells * len(cover.kind) > MAX_TABLE_BITS:
             raise NotApplicable(TOO_WIDE)
-        self._cover = cover
+        self._cover, self._pool_gb = cover, pool_gb
         # A set of options is an integer with a bit for each.
         self._covering = [_as_bits((cover.covered == cell).any(axis=1)) for cell in range(cover.cells)]
         past_midline = np.where(cover.covered == NONE, 0, 2 * cover.covered + 1 - cover.cells)
@@ -63,19 +64,19 @@ class CutsetConditioning(Method):
         self.cases = self._narrow_cases(deadline)
         prices = [self._price(case, deadline) for case in spread(self.cases, PRICED_CASES)]
         self.seconds = len(self.cases) * statistics.fmean(prices or [0])
-        self.memory_bytes = BYTES_PER_EDGE * MAX_CASE_EDGES + MAX_POOL_BYTES
+        self.memory_bytes = BYTES_PER_EDGE * MAX_CASE_EDGES + int(pool_gb * 1e9)
 
     @classmethod
     def offer(cls, problem: CountingProblem, to_beat: float) -> Self:
         if to_beat < math.inf:
             raise NotApplicable("Pricing a cutset takes several graphs, so it is done only on request.")
-        return cls(with_symmetry_broken(problem, problem.cell_orders[0]), problem.deadline)
+        return cls(with_symmetry_broken(problem, problem.cell_orders[0]), problem.deadline, problem.pool_gb)
 
     def terms(self, part: int, parts: int) -> Iterator[int]:
         for case in self.cases[part::parts]:
             for graph in self.graphs(case, Deadline()):
                 yield 0
-                yield from MeetInTheMiddle.cheapest(graph).terms(0, 1)
+                yield from MeetInTheMiddle.cheapest(graph, self._pool_gb).terms(0, 1)
 
     def fingerprint(self, parts: int) -> bytes:
         settings = f"{self.name} {self._cutset} {self.cases}".encode()
@@ -151,7 +152,7 @@ class CutsetConditioning(Method):
 
     def _price(self, case: Case, deadline: Deadline) -> float:
         return sum(
-            SECONDS_PER_EDGE * graph.explored_edges + MeetInTheMiddle.cheapest(graph).seconds
+            SECONDS_PER_EDGE * graph.explored_edges + MeetInTheMiddle.cheapest(graph, self._pool_gb).seconds
             for graph in self.graphs(case, deadline)
         )
 

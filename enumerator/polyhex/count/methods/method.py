@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from enumerator.deadline import Deadline
 from enumerator.errors import InputError
 from enumerator.polyhex.count.cell_order import ranked
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.count.symmetry import Group, quotient
 from enumerator.polyhex.model.exact_cover import ExactCover
 from enumerator.polyhex.model.placements import Ints
@@ -30,6 +31,7 @@ class CountingProblem:
     group: Group  # the cover's symmetries, of which there may be only the identity
     cell_orders: Ints  # [order, step]: line by line, the best first. A method may find its own.
     deadline: Deadline
+    pool_gb: float = POOL_GB
 
     def unchanged_by(self, symmetry: int) -> "CountingProblem | None":
         """The tilings that one of the group leaves unchanged; None if plainly there are none."""
@@ -37,9 +39,8 @@ class CountingProblem:
             return None
         cover, orbit = found
         identity = Group(np.arange(cover.cells, dtype=np.int32)[None], self.group.placements[:1])
-        return CountingProblem(
-            cover, identity, orders_of_orbits(self.cell_orders, orbit, cover), self.deadline
-        )
+        cell_orders = orders_of_orbits(self.cell_orders, orbit, cover)
+        return replace(self, cover=cover, group=identity, cell_orders=cell_orders)
 
 
 def orders_of_orbits(cell_orders: Ints, orbit: Ints, reduced: ExactCover) -> Ints:

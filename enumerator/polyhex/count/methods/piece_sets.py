@@ -34,9 +34,9 @@ from enumerator.polyhex.count.methods.set_lists import (
     Layout,
     SetLists,
 )
+from enumerator.polyhex.count.pool import POOL_GB
 from enumerator.polyhex.model.placements import Flags, Ints
 
-MAX_POOL_BYTES = 400_000_000
 # The pool holds this share of the sets that the middles will need, since storing one is dearer than using it.
 POOL_SHARE, MIN_POOL = 0.15, 100_000
 SECONDS_PER_MIDDLE, SECONDS_PER_VISIT, SECONDS_PER_SCANNED_BYTE = 3e-7, 3e-8, 4e-11
@@ -52,7 +52,7 @@ MAX_MIDDLES_PER_DRAW, MAX_DRAW_OVERRUN = 2000, 10
 class MeetInTheMiddle(Method):
     name, turn = "meet", 30
 
-    def __init__(self, frontiers: FrontierGraph, discarding: bool = True) -> None:
+    def __init__(self, frontiers: FrontierGraph, discarding: bool = True, pool_gb: float = POOL_GB) -> None:
         """With `discarding`, sets look up their complements."""
         table = SLICED if not discarding else DIRECT if frontiers.labels <= MAX_DIRECT_LABELS else HASHED
         self._layout, self._weight = Layout(table, frontiers.labels), frontiers.weight
@@ -62,7 +62,7 @@ class MeetInTheMiddle(Method):
 
         nodes = most_read(halves)
         sets = self._forecast(nodes)[:, SETS].copy()
-        self._pool = int(min(MAX_POOL_BYTES / entry_bytes, MIN_POOL + POOL_SHARE * sets[middles].sum()))
+        self._pool = int(min(pool_gb * 1e9 / entry_bytes, MIN_POOL + POOL_SHARE * sets[middles].sum()))
         needed = sets[nodes].cumsum()
         # The forecast may be too high, so more nodes stand ready than should fit.
         self._nodes = nodes[needed < 3 * self._pool]
@@ -96,12 +96,13 @@ class MeetInTheMiddle(Method):
         frontiers = shared_graph(problem, to_beat)
         if len(frontiers.exhaustive.target) * SECONDS_PER_PRICED_EDGE > to_beat:
             raise NotApplicable("Pricing a meeting would take longer than the count.")
-        return cls.cheapest(frontiers)
+        return cls.cheapest(frontiers, problem.pool_gb)
 
     @classmethod
-    def cheapest(cls, frontiers: FrontierGraph) -> Self:
+    def cheapest(cls, frontiers: FrontierGraph, pool_gb: float) -> Self:
         ways = (True, False) if frontiers.leaves_pieces else (True,)
-        return min((cls(frontiers, discarding) for discarding in ways), key=lambda method: method.seconds)
+        methods = (cls(frontiers, discarding, pool_gb) for discarding in ways)
+        return min(methods, key=lambda method: method.seconds)
 
     def terms(self, part: int, parts: int) -> Iterator[int]:
         # A part is a run of middles, since neighbours read the same lists.
