@@ -9,7 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
+from numba.core.cgutils import get_or_insert_function, global_constant
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
@@ -141,13 +141,38 @@ def _append_disjoint(_: Any, source: Any, start: Any, out: Any, count: Any, size
             builder.icmp_unsigned("==", builder.and_(words, added), vector(None)),
             builder.icmp_unsigned("<", vector(list(range(lanes))), broadcast(4)),
         )
-        name = f"llvm.experimental.vector.compress.v{lanes}i{word.width}"
-        builder.store(
-            _call(builder, name, vector, builder.or_(words, added), keep, added), address(2), align=4
-        )
-        return builder.zext(builder.ctpop(builder.bitcast(keep, ir.IntType(lanes))), ir.IntType(64))
+        _, _, features = context.codegen().magic_tuple()
+        pack = _permute if "+avx2" in features and "+avx512f" not in features else _compress
+        pack(builder, builder.or_(words, added), keep, _entry(context, builder, signature, arguments, 2))
+        return _kept(builder, keep)
 
     return numba.int64(source, start, out, count, size, bits), generate
+
+
+def _compress(builder: Any, words: Any, keep: Any, out: Any) -> None:
+    name = f"llvm.experimental.vector.compress.v{words.type.count}i{words.type.element.width}"
+    packed = _call(builder, name, words.type, words, keep, words)
+    builder.store(packed, builder.bitcast(out, words.type.as_pointer()), align=4)
+
+
+def _permute(builder: Any, words: Any, keep: Any, out: Any) -> None:
+    """With only AVX2, LLVM compresses a word at a time. So permute each half, in an order from a table."""
+    lanes, index = words.type.count // 2, ir.IntType(32)
+    half = ir.VectorType(index, 8)
+    orders = [sorted(range(8), key=lambda at: not mask >> at * lanes // 8 & 1) for mask in range(1 << lanes)]
+    table = global_constant(builder, "orders", ir.ArrayType(half, len(orders))(list(map(half, orders))))
+    for first in (0, lanes):
+        chosen = ir.VectorType(index, lanes)(list(range(first, first + lanes)))
+        values, kept = (builder.shuffle_vector(each, each, chosen) for each in (words, keep))
+        mask = builder.zext(builder.bitcast(kept, ir.IntType(lanes)), index)
+        order = builder.load(builder.gep(table, [index(0), mask]))
+        packed = _call(builder, "llvm.x86.avx2.permd", half, builder.bitcast(values, half), order)
+        builder.store(packed, builder.bitcast(out, half.as_pointer()), align=4)
+        out = builder.gep(out, [_kept(builder, kept)])
+
+
+def _kept(builder: Any, keep: Any) -> Any:
+    return builder.ctpop(builder.zext(builder.bitcast(keep, ir.IntType(keep.type.count)), ir.IntType(64)))
 
 
 def _entry(context: Any, builder: Any, signature: Any, arguments: Any, place: int) -> Any:
