@@ -21,7 +21,7 @@ from enumerator.deadline import Deadline, OutOfTime
 from enumerator.grids import all_grids
 from enumerator.kernels.jit import work_seconds
 from enumerator.load import load_puzzle
-from enumerator.polyform.count.estimate import estimate
+from enumerator.polyform.count.estimate import estimate_here
 from enumerator.polyform.count.instance import first_with_tilings
 from enumerator.polyform.files.puzzle_file import puzzle_from_keys
 
@@ -99,7 +99,9 @@ def counts(only):
 
 def estimates(only):
     wide = [(name, load_puzzle(name)) for name in WIDE if only in name]
-    times = {name: timed(estimate, puzzle, "auto", EFFORT)[1] for name, puzzle in [*puzzles(only), *wide]}
+    times = {
+        name: timed(estimate_here, puzzle, "auto", EFFORT)[1] for name, puzzle in [*puzzles(only), *wide]
+    }
     name = max(times, key=times.get)
     report(
         f"Longest of {len(times)} estimates",

@@ -163,9 +163,9 @@ class PolyformPuzzle:
 
     def estimate(self, *, effort: float = 3) -> "Estimate":
         """The number of tilings and the cost of counting them, from about `effort` seconds of sampling."""
-        from enumerator.polyform.count.estimate import estimate
+        from enumerator.polyform.count.estimate import estimate_here
 
-        return estimate(self._puzzle, effort=effort).on_this_machine()
+        return estimate_here(self._puzzle, effort=effort)
 
     def sample(self, count: int = 1, *, seed: int = 0, time_limit: float | None = None) -> list[Tiling]:
         """Tilings drawn uniformly at random and independently, or none if there is none.

@@ -104,9 +104,9 @@ def estimate(
     """Estimate the number of tilings, and the time and disk that counting or listing them would take."""
     loaded = load(context, puzzle)
     from enumerator.polyform.count import wording
-    from enumerator.polyform.count.estimate import estimate
+    from enumerator.polyform.count.estimate import estimate_here
 
-    guess = estimate(loaded, method.lower(), effort, pool_gb=pool_gb).on_this_machine()
+    guess = estimate_here(loaded, method.lower(), effort, pool_gb)
     more = " More --effort may find a quicker one." * guess.may_be_quicker
     lines = [wording.tilings_of(guess), wording.counting_of(guess) + more, wording.listing_of(guess)]
     show(as_json, asdict(guess), lambda: lines[0] if guess.reason else "\n".join(lines))

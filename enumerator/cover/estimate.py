@@ -101,25 +101,27 @@ def check_effort(effort: float) -> None:
         raise InputError(f"The effort is a number of seconds above 0, not {effort:g}.")
 
 
-def planning_seconds(effort: float, allowance: Allowance) -> float:
-    """What an estimate may spend on planning. Raises InputError."""
+def planning_seconds(effort: float, allowance: Allowance, slowness: float = 1.0) -> float:
+    """The standard seconds that an estimate may spend on planning. Raises InputError."""
     check_effort(effort)
-    return prices.FREE_PLANNING_SECONDS + prices.PLANNING_SHARE * max(effort, allowance.seconds)
+    return (prices.FREE_PLANNING_SECONDS + prices.PLANNING_SHARE * max(effort, allowance.seconds)) / slowness
 
 
-def estimate_of(planner: Planner, effort: float, allowance: Allowance) -> Estimate:
-    """It counts where that is allowed, or where samples are vague or exhaustive and a count is as quick."""
+def estimate_of(planner: Planner, effort: float, allowance: Allowance, slowness: float = 1.0) -> Estimate:
+    """It counts where that is allowed, or where samples are vague or exhaustive and a count is as quick.
+
+    The `effort` is in the seconds of a machine that takes `slowness` of them for a standard second.
+    """
     method = planner.method
     plan = plan_of(planner) if price(method) < prices.FOR_EVER_SECONDS else None
     methods = plan.methods if plan else (method,)
     seconds = plan.seconds if plan and plan.memory_bytes <= allowance.memory_bytes else math.inf
     is_allowed = seconds * method.doubt <= allowance.seconds
     # Planning that went past its free time has used up some of the effort.
-    effort -= min(
-        prices.PLANNING_SHARE * effort, max(0, planner.spent_seconds - prices.FREE_PLANNING_SECONDS)
-    )
-    guided = min(effort, prices.FREE_GUIDED_SECONDS + prices.GUIDED_SHARE * effort)
-    blind = (1 - prices.GUIDED_SHARE) * effort
+    overrun = max(0, planner.spent_seconds * slowness - prices.FREE_PLANNING_SECONDS)
+    effort -= min(prices.PLANNING_SHARE * effort, overrun)
+    guided = min(effort, prices.FREE_GUIDED_SECONDS + prices.GUIDED_SHARE * effort) / slowness
+    blind = (1 - prices.GUIDED_SHARE) * effort / slowness
     guess = sampled(
         planner, methods, min(blind, prices.LISTING_SHARE * seconds + 1e-9) if is_allowed else blind
     )

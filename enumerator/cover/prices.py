@@ -1,7 +1,7 @@
 """Every price, and every threshold by which the planner chooses.
 
 Prices are in standard seconds: CPU seconds on one core of a 2.6 GHz Xeon. Plans, and whatever is stored, go
-by these alone. Only a time that is shown to a user is multiplied by `pace.machine_factor`.
+by these alone. `pace.machine_factor` converts only the times that a user is shown, and an estimate's effort.
 """
 
 import math

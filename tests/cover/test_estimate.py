@@ -20,7 +20,7 @@ from enumerator.errors import HexhaustError, InputError
 from enumerator.load import load_puzzle
 from enumerator.polyform.count import wording
 from enumerator.polyform.count.counting import count
-from enumerator.polyform.count.estimate import estimate
+from enumerator.polyform.count.estimate import estimate, estimate_here
 from enumerator.polyform.count.instance import Instance
 from enumerator.polyform.count.listing import tilings
 from enumerator.polyform.model.checker import fault_in
@@ -39,6 +39,16 @@ def test_an_estimate_is_within_its_error(name, method):
     guess = estimate(given, method, effort=0.2)
     assert not guess.exhaustive
     assert abs(guess.tilings - exact) < 4 * guess.error < exact / 2
+
+
+def test_a_slow_machine_samples_less_to_keep_to_the_effort(monkeypatch):
+    given, efforts = reference("bench_penta_6x10")[0], []
+    sampled = estimating.sampled
+    monkeypatch.setattr(estimating, "sampled", lambda *given: efforts.append(given[2]) or sampled(*given))
+    for factor in (0.5, 1, 4):
+        monkeypatch.setattr("enumerator.polyform.count.estimate.machine_factor", lambda factor=factor: factor)
+        assert estimate_here(given, "bitboard", 0.04).tilings
+    assert efforts[0] == efforts[1] == pytest.approx(4 * efforts[2])
 
 
 def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from enumerator.cover.estimate import Allowance, Estimate, estimate_of, planning_seconds
+from enumerator.cover.pace import machine_factor
 from enumerator.cover.planner import AUTO
 from enumerator.cover.pool import POOL_GB
 from enumerator.deadline import Deadline
@@ -12,20 +13,30 @@ from enumerator.polyform.model.puzzle import Puzzle
 from enumerator.polyform.model.stock import stock_of
 
 
+def estimate_here(
+    puzzle: Puzzle, method: str = AUTO, effort: float = 1.0, pool_gb: float = POOL_GB
+) -> Estimate:
+    """With the effort and the times in this machine's seconds. A slow one takes fewer samples."""
+    slowness = max(1.0, machine_factor())
+    return estimate(puzzle, method, effort, pool_gb=pool_gb, slowness=slowness).on_this_machine()
+
+
 def estimate(
     puzzle: Puzzle,
     method: str = AUTO,
     effort: float = 1.0,
     allowance: Allowance | None = None,
     pool_gb: float = POOL_GB,
+    slowness: float = 1.0,
 ) -> Estimate:
-    """Samples for about `effort` CPU seconds, with fixed seeds. Raises InputError."""
+    """Samples for about `effort / slowness` standard seconds, alike on every machine. Raises InputError."""
     allowance = allowance or Allowance()
-    planning = planning_seconds(effort, allowance)
+    planning = planning_seconds(effort, allowance, slowness)
     guesses: list[Estimate] = []
 
     def work(instance: Instance) -> Estimate:
-        guesses.append(replace(estimate_of(instance.planner, effort, allowance), reason=instance.reason))
+        guess = estimate_of(instance.planner, effort, allowance, slowness)
+        guesses.append(replace(guess, reason=instance.reason))
         if all(guess.exhaustive for guess in guesses[:-1]) or not instance.most_pieces:
             return guesses[-1]
         pieces = instance.most_pieces + len(stock_of(puzzle).laid) - puzzle.open
