@@ -16,7 +16,7 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
 
-from enumerator.errors import InputError
+from enumerator.errors import HexhaustError, InputError
 from enumerator.grids.grid import Shape
 from enumerator.grids.honeycomb import picture_of
 from enumerator.hexnut.answers import Answer, answer_from_json
@@ -162,7 +162,11 @@ def _answers() -> dict[str, Json]:
     for row in csv.DictReader(FIGURES_COUNTS.read_text(encoding="utf-8").splitlines()):
         wanted = ("tilings", "distinct") if row["tilings"] else ("estimate", "error")
         answers[row["name"]] |= {key: numbers[key](row[key]) for key in wanted if row[key]}
-        if row["tilings"] and row["tilings"] != row["check_tilings"]:
+        if row["check_tilings"] not in ("", row["tilings"]):
+            raise HexhaustError(
+                f"The count of {row['name']} in {FIGURES_COUNTS.name} differs from its check."
+            )
+        if row["tilings"] and not row["check_tilings"]:
             answers[row["name"]]["counted_once"] = True
     return answers
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from enumerator.errors import HexhaustError
+from enumerator.hexnut import catalogue
 from enumerator.hexnut.catalogue import lookup
 from enumerator.load import load_puzzle
 from enumerator.polyform.count.counting import count
@@ -57,3 +59,12 @@ def test_a_count_without_a_check_is_marked_wherever_it_is_shown():
         (line,) = (line for line in PAGE.splitlines() if line.startswith(f"| {name} |"))
         shown = line, lookup(f"pentahexes-{name}").answer.brief()
         assert ["not confirmed" in each for each in shown] == [not row["check"]] * 2
+
+
+def test_a_count_whose_check_differs_is_refused(monkeypatch, tmp_path):
+    (table := tmp_path / "pentahexes.csv").write_text(
+        catalogue.FIGURES_COUNTS.read_text().replace("frontier,212121874086", "frontier,212121874085")
+    )
+    monkeypatch.setattr(catalogue, "FIGURES_COUNTS", table)
+    with pytest.raises(HexhaustError, match=r"pentahexes-5x22 .* differs from its check"):
+        catalogue._answers.__wrapped__()
