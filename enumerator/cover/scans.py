@@ -102,10 +102,9 @@ def following_scan(adjacent: Ints, line_scan: Ints, most_steps: float) -> Ints:
 
     if width(cost(line_scan) * FIRST_STEPS_PER_FRONTIER) < MIN_BEAM:
         return line_scan
-    links = _links(adjacent)
-    best = min(line_scan, _beam_search(links, MIN_BEAM), key=cost)
+    best = min(line_scan, _beam_search(adjacent, MIN_BEAM), key=cost)
     wider = width(cost(best) * SECOND_STEPS_PER_FRONTIER)
-    return min(best, _beam_search(links, wider), key=cost) if wider > MIN_BEAM else best
+    return min(best, _beam_search(adjacent, wider), key=cost) if wider > MIN_BEAM else best
 
 
 def meeting_scan(adjacent: Ints, halves: Ints, most_steps: float) -> Ints:
@@ -119,9 +118,9 @@ def meeting_scan(adjacent: Ints, halves: Ints, most_steps: float) -> Ints:
     steps = min(most_steps, all_frontiers(adjacent, plain) * FIRST_STEPS_PER_FRONTIER)
     if (width := int(min(MAX_BEAM, steps / cells))) < MIN_BEAM:
         return plain
-    guessed, links, kept = scan_from_neck(adjacent, halves, steps), _links(adjacent), int(KEPT_SHARE * cells)
+    guessed, kept = scan_from_neck(adjacent, halves, steps), int(KEPT_SHARE * cells)
     rescanned = [
-        np.append(start, _beam_search(links, width, start, None, NECK_STEPS_AHEAD))
+        np.append(start, _beam_search(adjacent, width, start, None, NECK_STEPS_AHEAD))
         for start in (guessed[:kept], guessed[::-1][:kept])
     ]
     return min(plain, guessed, *rescanned, key=lambda scan: meeting_cost(adjacent, scan))
@@ -135,12 +134,13 @@ def meeting_cost(adjacent: Ints, scan: Ints | None = None) -> float:
 
 def scan_from_neck(adjacent: Ints, scan: Ints, most_steps: float) -> Ints:
     """A scan for a meeting. It keeps the given one's neck, and is sought from there towards both ends."""
-    cells, links = len(adjacent), _links(adjacent)
+    cells = len(adjacent)
     if (width := int(min(MAX_BEAM, most_steps / cells))) < MIN_BEAM:
         return scan
     neck, weights = _neck(frontier_counts(adjacent, scan)), _neck_weights(cells)
     early, late = (
-        _beam_search(links, width, other, weights, NECK_STEPS_AHEAD) for other in (scan[neck:], scan[:neck])
+        _beam_search(adjacent, width, other, weights, NECK_STEPS_AHEAD)
+        for other in (scan[neck:], scan[:neck])
     )
     return np.append(early[::-1], late)
 
@@ -189,7 +189,7 @@ def _links(adjacent: Ints) -> NDArray[np.int8]:
 
 
 def _beam_search(
-    links: NDArray[np.int8],
+    adjacent: Ints,
     width: int,
     filled: Ints | None = None,
     weights: NDArray[np.float64] | None = None,
@@ -199,6 +199,7 @@ def _beam_search(
 
     Returns the cells that follow those `filled` already. Each step's cost has its weight.
     """
+    links = _links(adjacent)
     degree = links.sum(axis=1, dtype=np.int8)
     # Filling a cell adds its `gain` to the perimeter. A filled cell's gain is too large to be a real one.
     gain, change = degree[None], 2 * links - 64 * np.eye(len(links), dtype=np.int8)

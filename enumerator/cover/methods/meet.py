@@ -40,6 +40,7 @@ from enumerator.cover.pool import POOL_GB
 from enumerator.cover.problem import Problem
 from enumerator.cover.steps import MAX_STEPS, Budget, Step, Steps
 from enumerator.deadline import Deadline
+from enumerator.kernels.intrinsics import CACHE_LINE_BYTES
 
 # The lists usually come to this share of their forecast, and seldom to less or more than these.
 USUAL_SIZE, LEAST_SIZE, MOST_SIZE, MIN_POOL = 0.7, 0.3, 1.5, 100_000
@@ -62,7 +63,7 @@ class MeetInTheMiddle(Method):
         halves = halves_of(frontiers.exhaustive if discarding else frontiers.plain)
         self._graph, middles, _ = halves
         entry_bytes = self._layout.dtype.itemsize
-        shape = self._layout.merged, 64 // entry_bytes
+        shape = self._layout.merged, CACHE_LINE_BYTES // entry_bytes
         storing, steps, entries = storing_of(halves, *shape)
         self._pool = int(min(pool_gb * 1e9 / entry_bytes, MIN_POOL + MOST_SIZE * entries.max(initial=0)))
         fitting, ready = np.searchsorted(entries, [self._pool / USUAL_SIZE, self._pool / LEAST_SIZE])

@@ -68,7 +68,7 @@ class Slit:
         self._covering = [_as_bits((cover.covered == cell).any(axis=1)) for cell in range(cover.cells)]
         past_midline = np.where(cover.covered == NONE, 0, 2 * cover.covered + 1 - cover.cells)
         self._early = _as_bits(past_midline.sum(axis=1) < 0)
-        band = [cell for cell, bits in enumerate(self._covering) if 0 != bits & self._early != bits]
+        band = [cell for cell, bits in enumerate(self._covering) if self._is_undecided(bits)]
         one_way = _by_distance_from_last(_by_distance_from_last(band, cover.adjacent), cover.adjacent)
         # The end with fewer options is the thinner. A few cases there can open a ring.
         self.cutset = min(
@@ -130,7 +130,7 @@ class Slit:
             for cell, others in enumerate(cover.adjacent.tolist())
         ]
         adjacent = np.array(joined, np.int32)
-        own = [options & bits for bits in self._covering]
+        own = self._by_cell(options)
         late_share = [(bits & ~self._early).bit_count() / max(1, bits.bit_count()) for bits in own]
         scan = meeting_scan(
             adjacent, np.argsort(late_share, kind="stable").astype(np.int32), QUICK_SCAN_STEPS
@@ -147,11 +147,17 @@ class Slit:
 
     def _size(self, case: Case) -> int:
         """Its lists grow with each cell's options, and their number with the undecided cells."""
-        options = self._options(case)
-        own = [options & bits for bits in self._covering]
-        undecided = sum(0 != own[cell] & self._early != own[cell] for cell in self.cutset)
+        own = self._by_cell(self._options(case))
+        undecided = sum(self._is_undecided(own[cell]) for cell in self.cutset)
         size: int = math.prod(bits.bit_count() for bits in own) * UNDECIDED_FACTOR**undecided
         return size
+
+    def _is_undecided(self, options: int) -> bool:
+        """Whether a cell's options are of both sorts."""
+        return 0 != options & self._early != options
+
+    def _by_cell(self, options: int) -> list[int]:
+        return [options & bits for bits in self._covering]
 
     def _options(self, case: Case) -> int:
         by_sort = [0, 0]
