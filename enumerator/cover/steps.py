@@ -6,14 +6,14 @@ A method never sees a price or a clock, so every machine makes the same plan.
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Self
 
 # More steps than this all mean "never", and would overflow when multiplied.
 MAX_STEPS = 1e250
 
 
-class Step(Enum):
+class Step(IntEnum):
     CALL = auto()  # a round of calls to NumPy or to a kernel
     MOVE = auto()  # a bitboard lays an option
     MOVE_WORD = auto()  # and looks up one word of the options that then fit

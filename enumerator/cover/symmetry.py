@@ -39,11 +39,11 @@ def conjugacy_classes(group: Group) -> list[list[int]]:
         # In a quotient, symmetries can move the orbits alike and the placements differently.
         return [[index] for index in range(1, len(group))]
     inverses = np.argsort(group.cells, axis=1).astype(np.int32)
-    classes, seen = list[list[int]](), {0}
+    classes, seen, each = list[list[int]](), {0}, np.arange(len(group))[:, None]
     for index in range(len(group)):
         if index not in seen:
             both = group.cells[index], inverses[index]
-            alike = (row for move in both for row in np.take_along_axis(group.cells, move[inverses], axis=1))
+            alike = (row for move in both for row in group.cells[each, move[inverses]])
             classes.append(sorted({number[row.tobytes()] for row in alike}))
             seen.update(classes[-1])
     return classes
@@ -51,8 +51,7 @@ def conjugacy_classes(group: Group) -> list[list[int]]:
 
 def symmetry_breakers(cover: ExactCover, group: Group) -> list[int]:
     """The kinds that could break the symmetry, the likeliest first; or only NONE."""
-    singles = np.flatnonzero(_singles(cover, group.placements))
-    if len(group) == 1 or not len(singles):
+    if len(group) == 1 or not len(singles := np.flatnonzero(_singles(cover, group.placements))):
         return [NONE]
     # A piece that is hard to place is seldom used early, so insisting on that prunes the most.
     options = np.bincount(cover.kind, minlength=len(cover.copies))
@@ -142,11 +141,10 @@ def _in_lots(merged: ExactCover, copies: Ints) -> ExactCover:
 
 def _kind_images(cover: ExactCover, moves: Ints) -> Ints:
     """[move, kind], from [move, placement]. A symmetry may exchange kinds, such as mirror twins."""
-    kind_of = np.empty(moves.shape[1], np.int32)
-    kind_of[cover.placement] = cover.kind
-    kinds, examples = np.unique(cover.kind, return_index=True)
-    images = np.tile(np.arange(len(cover.copies), dtype=np.int32), (len(moves), 1))
-    images[:, kinds] = kind_of[moves[:, cover.placement[examples]]]
+    kind_of, example = np.empty(moves.shape[1], np.int32), np.full(len(cover.copies), NONE)
+    kind_of[cover.placement], example[cover.kind] = cover.kind, cover.placement
+    images = np.arange(len(example), dtype=np.int32)[None].repeat(len(moves), axis=0)
+    images[:, example != NONE] = kind_of[moves[:, example[example != NONE]]]
     return images
 
 

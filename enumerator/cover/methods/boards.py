@@ -121,15 +121,17 @@ def _slots(cover: ExactCover, anchor: Ints) -> tuple[Ints, Ints]:
 def _fill_missing(moves: U64s, missing: U64s) -> None:
     """The window's bit 0 is always clear, so its bytes begin at bit 1."""
     for at in range(missing.shape[0]):
-        for byte in range(missing.shape[1]):
-            for word in range(missing.shape[3]):
+        for word in range(missing.shape[3]):
+            covering = np.zeros(65, np.uint64)  # [cell of the window]: the slots that cover it
+            for slot in range(64):
+                cells = moves[at, 64 * word + slot, CELLS]
+                while cells:
+                    covering[lowest_bit(cells)] |= ONE << np.uint64(slot)
+                    cells &= cells - ONE
+            for byte in range(missing.shape[1]):
+                missing[at, byte, 0, word] = covering[0]
                 for bit in range(8):
-                    present = clear = np.uint64(0)
-                    for slot in range(64):
-                        mask = moves[at, 64 * word + slot, CELLS]
-                        present |= (mask & ONE) << np.uint64(slot)
-                        clear |= (~(mask >> ONE) >> np.uint64(8 * byte + bit) & ONE) << np.uint64(slot)
-                    missing[at, byte, 0, word] = present
+                    clear = ~covering[1 + 8 * byte + bit]
                     for low in range(1 << bit):
                         missing[at, byte, low + (1 << bit), word] = missing[at, byte, low, word] & clear
 

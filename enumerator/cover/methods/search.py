@@ -147,8 +147,7 @@ def _arranged(problem: Problem, scan: Ints, breaker: int) -> ExactCover:
 
 
 def sample(search: Search, population: int, deadline: Deadline, seed: int = 0) -> Sample:
-    random = default_rng(seed)
-    nodes = search.root()
+    random, nodes = None, search.root()
     weights = np.ones(len(nodes))
     scale, tilings, spent, widths, work = Decimal(1), Decimal(0), 0.0, [1.0], list[float]()
     while len(nodes):
@@ -164,6 +163,7 @@ def sample(search: Search, population: int, deadline: Deadline, seed: int = 0) -
         widths.append(float(scale * count))
         kept = np.arange(count)
         if count > population:
+            random = random or default_rng(seed)
             kept = ((random.random() + np.arange(population)) * (count / population)).astype(np.intp)
             scale = scale * count / population
         nodes = born.children[kept]

@@ -49,10 +49,8 @@ def reflections_of(table: Placements) -> Group | None:
 def scans_of(table: Placements) -> Ints:
     """[scan, step]: the cells in each of the grid's ways to go line by line, under each of its motions."""
     coordinates: Any = tuple(_near_origin(table).T)
-    by_motion = [table.grid.scans(*motion.apply(coordinates)) for motion in table.grid.motions]
-    return np.array(
-        [np.lexsort(keys[::-1]) for way in zip(*by_motion, strict=True) for keys in way], np.int32
-    )
+    moved = np.array([motion.apply(coordinates) for motion in table.grid.motions]).transpose(1, 0, 2)
+    return np.concatenate([np.lexsort(keys[::-1]) for keys in table.grid.scans(*moved)], dtype=np.int32)
 
 
 def geometry_of(table: Placements) -> Geometry:
@@ -65,7 +63,9 @@ def geometry_of(table: Placements) -> Geometry:
 
 def _near_origin(table: Placements) -> NDArray[np.int64]:
     """So that a puzzle is solved alike wherever it lies."""
-    return np.array(table.grid.normal(table.cells))
+    cells, shifted = np.array(table.cells), slice(table.grid.dimensions)
+    cells[:, shifted] -= cells[0, shifted]
+    return cells
 
 
 def piece_limits(puzzle: Puzzle) -> list[int | None]:

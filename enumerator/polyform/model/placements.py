@@ -1,6 +1,6 @@
 """Every way to lay one piece of a puzzle in its region, as arrays. This is all that a solver sees."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, reduce
 
@@ -81,31 +81,30 @@ class Placements:
         # A placement is known by its shape and its first cell, and one example shows what becomes of a shape.
         number = np.empty((len(self.shapes), len(self.cells)), np.int32)
         number[self.shape, self.covered[:, 0]] = np.arange(len(self))
-        examples = np.flatnonzero(np.diff(self.shape, prepend=NONE))
-        [own] = self._sorted_shapes(examples, self.symmetries[:1], mirrored=False)
-        images, shape_image = (
-            np.empty((len(moves), len(self)), np.int32),
-            np.empty(len(self.shapes), np.int32),
-        )
-        for image, move, shapes in zip(
-            images, moves, self._sorted_shapes(examples, moves, mirrored), strict=True
-        ):
-            # The images are the same shapes in another sequence, so sorting both pairs them off.
-            shape_image[shapes] = own
-            moved = np.append(move, np.int32(len(move)))
-            first = reduce(np.minimum, (moved[column] for column in self.covered.T))
-            image[:] = number[shape_image[self.shape], first]
+        # The identity goes first, and every move sends NONE past the cells.
+        padded = np.full((1 + len(moves), 1 + len(self.cells)), len(self.cells), np.int32)
+        padded[0, :NONE], padded[1:, :NONE] = self.symmetries[0], moves
+        shapes = self._sorted_shapes(padded, mirrored)
+        # The images are the same shapes in another sequence, so sorting both pairs them off.
+        shape_image = np.empty((len(moves), len(self.shapes)), np.int32)
+        shape_image[np.arange(len(moves))[:, None], shapes[1:]] = shapes[0]
+        images, size = np.empty((len(moves), len(self)), np.int32), 1 + TRIALS_PER_BATCH // (1 + len(self))
+        for batch in (slice(start, start + size) for start in range(0, len(moves), size)):
+            first = reduce(np.minimum, (padded[1:][batch].take(column, axis=1) for column in self.covered.T))
+            images[batch] = number[shape_image[batch].take(self.shape, axis=1), first]
         return images
 
-    def _sorted_shapes(self, examples: NDArray[np.intp], moves: Ints, mirrored: bool) -> list[Ints]:
-        """For each move, the examples' shapes, sorted by what it makes of their kinds and cells."""
-        covered, shapes = self.covered[examples], self.shape[examples]
-        moved = np.sort(np.where(covered == NONE, len(self.cells), moves[:, covered]), axis=2)
+    def _sorted_shapes(self, moves: Ints, mirrored: bool) -> Ints:
+        """[move, :]: the shapes that fit somewhere, sorted by what it makes of their kinds and cells."""
+        shapes = np.flatnonzero(np.bincount(self.shape)).astype(np.int32)
+        examples = np.searchsorted(self.shape, shapes)
+        moved = np.sort(moves[:, self.covered[examples]], axis=2)
         keys = np.append(_keys(self.cells), 0)[moved]
         steps = np.where(moved == len(self.cells), 0, keys - keys[:, :, :1])
         types = cell_types(self.grid, self.cells)[moved[:, :, 0]]
         kinds = self._kinds_at(self.kind[examples], moved[:, :, 0], mirrored)
-        return [shapes[np.lexsort([*step.T, *rest])] for step, *rest in zip(steps, types, kinds, strict=True)]
+        kinds[0] = self.kind[examples]
+        return shapes[np.lexsort([*steps.transpose(2, 0, 1)[1:], types, kinds])]
 
     def _kinds_at(self, kinds: Ints, cells: Ints, mirrored: bool) -> Ints:
         """The kind that each kind's piece, or its twin, has at a cell. A zone's quota is a kind too."""
@@ -153,7 +152,7 @@ def placements(puzzle: Puzzle, deadline: Deadline | None = None) -> Placements:
     )
     kind_of = np.array([number for number, _ in shapes], np.int32)
     shape_batches, covered_batches = [], []
-    for shape, covered in _fitting(grid, [shape for _, shape in shapes], cells):
+    for shape, covered in _fitting(grid, tuple(shape for _, shape in shapes), cells):
         if puzzle.zones or puzzle.apart:
             filled = np.where(covered == NONE, covered[:, :1], covered)
             kind, home = kind_of[shape], zone[filled[:, 0]]
@@ -227,16 +226,24 @@ def _adjacent(grid: Grid, cells: Shape) -> Ints:
     return np.ascontiguousarray(np.array(by_type)[cell_types(grid, cells), :, np.arange(len(cells))])
 
 
-def _fitting(grid: Grid, shapes: Sequence[Shape], cells: Shape) -> Iterator[tuple[Ints, Ints]]:
-    """Batches of shapes' numbers and cells: each shape, with its first cell on each cell where it fits."""
-    width, types = max(map(len, shapes)), cell_types(grid, cells)
-    # A step leads from a shape's first cell, which is one of the origins, to another of its cells.
+@lru_cache(maxsize=1)
+def _steps(grid: Grid, shapes: tuple[Shape, ...]) -> tuple[Keys, Ints, Ints]:
+    """The steps from a shape's first cell to its others, the type of cell that each leaves, and each shape's.
+
+    They are kept, since a batch lays the same pieces in many regions.
+    """
     steps: dict[tuple[Cell, Cell], int] = {}
     rows = [[steps.setdefault((shape[0], cell), len(steps)) for cell in shape] for shape in shapes]
+    width, (starts, ends) = max(map(len, shapes)), zip(*steps, strict=True)
     padded = np.array([row + [NONE] * (width - len(row)) for row in rows], np.int32)
-    starts, ends = zip(*steps, strict=True)
-    reached = _reached(_keys(cells), _packed(np.subtract(ends, starts)))
-    reached[cell_types(grid, starts)[:, None] != types] = NONE
+    return _packed(np.subtract(ends, starts)), cell_types(grid, starts), padded
+
+
+def _fitting(grid: Grid, shapes: tuple[Shape, ...], cells: Shape) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of shapes' numbers and cells: each shape, with its first cell on each cell where it fits."""
+    steps, start_types, padded = _steps(grid, shapes)
+    reached = _reached(_keys(cells), steps)
+    reached[start_types[:, None] != cell_types(grid, cells)] = NONE
     reached = np.vstack([reached, np.full(len(cells), NONE, np.int32)])
     inside = reached != NONE
     inside[NONE] = True
