@@ -56,6 +56,21 @@ def test_a_case_that_is_too_large_is_split_again(limits, monkeypatch):
     assert len(built) > len(method.slit.cases) == 1
 
 
+@pytest.mark.parametrize("refused", [1, 2, 3])
+def test_a_case_gets_other_scans_before_it_is_split(refused, monkeypatch):
+    given, (tilings, _) = reference(IRREGULAR)
+    method, covers = instance_of(given, "cutset").planner.method, []
+
+    def graph(cover, max_edges, deadline):
+        covers.append(cover)
+        return FrontierGraph(cover, max_edges if len(covers) > refused else 1, deadline)
+
+    monkeypatch.setattr(cutset, "FrontierGraph", graph)
+    assert sum(method.terms(0, 1)) == tilings
+    assert len(covers) == refused + 1
+    assert not np.array_equal(covers[1].covered, covers[0].covered)
+
+
 def test_other_slits_give_the_same_count_from_other_cases(monkeypatch):
     monkeypatch.setattr(cutset, "MAX_FRONTIERS", 3e4)
     given, (tilings, _) = reference(IRREGULAR)

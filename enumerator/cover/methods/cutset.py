@@ -4,7 +4,7 @@ Each case of a slit is counted by meeting in the middle of its own graph. A work
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +14,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from enumerator.cover.exact_cover import ExactCover
 from enumerator.cover.methods import slits
 from enumerator.cover.methods.bitboard import Bitboard
 from enumerator.cover.methods.exploration import TooLarge
@@ -35,8 +36,8 @@ from enumerator.kernels.intrinsics import CACHE_LINE_BYTES, aligned
 
 # The plan's cases expect about so many frontiers at most.
 MAX_FRONTIERS = 3e8
-# A case is split again when it is counted, if its graph has more edges than this; or if its lists overflow
-# the pool so far that its meeting takes more reads than this for each byte of the pool, and for each edge.
+# A case gets another scan if its graph has too many edges, or its meeting too many reads for each edge.
+# If that does not help it is split again, unless the reads are few enough for the pool's size.
 MAX_CASE_EDGES, MAX_READS_PER_BYTE, MAX_READS_PER_EDGE = 25_000_000, 11, 1000
 # The most memory that building and dividing a graph takes.
 BYTES_PER_EDGE = 28
@@ -148,27 +149,38 @@ class CutsetConditioning(Method):
         self, case: Case, deadline: Deadline
     ) -> tuple[MeetInTheMiddle | None, dict[Case, int], Steps]:
         """The case's meeting, or else its parts; and the steps that it took to tell."""
-        can_split = case.cells < len(self.slit.cutset)
+        steps, meeting, edges = defaultdict[Step, float](float, CASE_SCAN), None, 0
+        for is_retry, cover in enumerate(self.slit.covers_of(case)):
+            other, other_edges = self._meeting(cover, MAX_CASE_EDGES - edges, steps, deadline)
+            if _reads(other) < _reads(meeting):
+                meeting, edges = other, other_edges
+            if meeting and (is_retry or _reads(meeting) <= MAX_READS_PER_EDGE * edges):
+                break
+        most_reads = max(MAX_READS_PER_BYTE * self._pool_gb * 1e9, MAX_READS_PER_EDGE * edges)
+        if case.cells < len(self.slit.cutset) and _reads(meeting) > most_reads:
+            return None, self.slit.parts(case), steps
+        if not meeting:
+            raise NotApplicable(TOO_WIDE)
+        meeting.store_in(self._pool)
+        return meeting, {}, steps
+
+    def _meeting(
+        self, cover: ExactCover, max_edges: int, steps: dict[Step, float], deadline: Deadline
+    ) -> tuple[MeetInTheMiddle | None, int]:
+        """With the edges of its graph; or None and 0, if that is too large. Adds its work to `steps`."""
         try:
-            graph = FrontierGraph(self.slit.cover_of(case), MAX_CASE_EDGES, deadline)
+            graph = FrontierGraph(cover, max_edges, deadline)
         except TooLarge as refusal:
-            if not can_split:
-                raise NotApplicable(TOO_WIDE) from None
-            steps = CASE_SCAN | {Step.EXPLORED_EDGE: refusal.explored}
-        else:
-            edges = graph.explored_edges
-            steps = CASE_SCAN | {Step.EXPLORED_EDGE: edges, Step.FOLDED_EDGE: len(graph.exhaustive.target)}
-            meeting = min(MeetInTheMiddle.ways(graph, self._pool_gb), key=_reads)
-            most_reads = max(MAX_READS_PER_BYTE * self._pool_gb * 1e9, MAX_READS_PER_EDGE * edges)
-            if not can_split or _reads(meeting) <= most_reads:
-                meeting.store_in(self._pool)
-                return meeting, {}, steps
-        return None, self.slit.parts(case), steps
+            steps[Step.EXPLORED_EDGE] += refusal.explored
+            return None, 0
+        steps[Step.EXPLORED_EDGE] += graph.explored_edges
+        steps[Step.FOLDED_EDGE] += len(graph.exhaustive.target)
+        return min(MeetInTheMiddle.ways(graph, self._pool_gb), key=_reads), graph.explored_edges
 
     @cached_property
     def _pool(self) -> NDArray[np.uint8]:
         return aligned((int(self._pool_gb * 1e9) // CACHE_LINE_BYTES + 4) * CACHE_LINE_BYTES)
 
 
-def _reads(meeting: MeetInTheMiddle) -> float:
-    return sum(meeting.steps.values())
+def _reads(meeting: MeetInTheMiddle | None) -> float:
+    return sum(meeting.steps.values()) if meeting else math.inf

@@ -15,6 +15,7 @@ Within a case no piece joins an early cell to a late one, and that is the slit.
 import heapq
 import math
 import statistics
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -28,6 +29,7 @@ from enumerator.cover.problem import Problem
 from enumerator.cover.scans import (
     all_frontiers,
     distinct_scans,
+    following_scan,
     meeting_cost,
     meeting_scan,
     narrow_end_last,
@@ -139,6 +141,16 @@ class Slit:
         scan = _tight_half_first(scan, own) if cover.required.all() else narrow_end_last(adjacent, scan)
         # Pieces must keep apart across the slit too.
         return (cover if cover.apart.any() else replace(cover, adjacent=adjacent)).reordered(scan)
+
+    def covers_of(self, case: Case) -> Iterator[ExactCover]:
+        """By four scans, the likeliest first. Scans that look alike can differ tenfold in their edges."""
+        cover = self.cover_of(case)
+        scan = np.arange(cover.cells, dtype=np.int32)
+        yield cover
+        yield cover.reordered(scan[::-1])
+        scan = following_scan(cover.adjacent, scan, SCAN_STEPS)
+        yield cover.reordered(scan)
+        yield cover.reordered(scan[::-1])
 
     def _halves(self, case: Case) -> list[tuple[int, Case]]:
         """By the next cell, with their sizes. One that leaves some cell no option is dropped."""
