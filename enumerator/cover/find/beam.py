@@ -24,7 +24,7 @@ from enumerator.cover.find.beam_kernels import (
     play,
 )
 from enumerator.cover.find.growth import growth
-from enumerator.cover.geometry import Geometry
+from enumerator.cover.geometry import MAX_SIDES, Geometry
 from enumerator.deadline import Deadline
 
 # Pieces that fit in very few places go first, while the ways to lay them all number at most this.
@@ -156,6 +156,8 @@ def _tapered(width: int, empty: int) -> int:
 
 def _rules(cover: ExactCover, geometry: Geometry) -> Rules:
     cells, sides = cover.adjacent.shape
+    if sides > MAX_SIDES:
+        raise ValueError(f"The beam search takes cells of at most {MAX_SIDES} sides.")
     _, examples, shape = np.unique(geometry.shape[cover.placement], return_index=True, return_inverse=True)
     nodes, trees = growth(cover.covered[examples], cover.adjacent, geometry)
     numbers = np.full((cells, len(examples)), NONE, np.int32)
