@@ -27,7 +27,7 @@ from enumerator.polyform.files.puzzle_file import puzzle_from_keys
 
 LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 WIDE = "pentahexes-5x22", "pentahexes-hexagon-1", "pentahexes-triangle-6", "pentahexes-10x11"
-EFFORT, SHARDS = 0.5, 64
+EFFORTS, SHARDS = (0.5, 3), 64
 SHARDED = {
     "dlx": {"shape": "parallelogram 5 7", "orders": [5], "use": "some"},
     "bitboard": {"shape": "parallelogram 5 9", "orders": [5], "use": "some"},
@@ -99,17 +99,14 @@ def counts(only):
 
 def estimates(only):
     wide = [(name, load_puzzle(name)) for name in WIDE if only in name]
-    times = {
-        name: timed(estimate_here, puzzle, "auto", EFFORT)[1] for name, puzzle in [*puzzles(only), *wide]
-    }
-    name = max(times, key=times.get)
-    report(
-        f"Longest of {len(times)} estimates",
-        f"{times[name]:.2f} s",
-        f"{EFFORT + 2} s",
-        times[name] <= EFFORT + 2,
-    )
-    print(f"  ({name})")
+    for effort in EFFORTS:
+        times = {
+            name: timed(estimate_here, puzzle, "auto", effort)[1] for name, puzzle in [*puzzles(only), *wide]
+        }
+        name, target = max(times, key=times.get), effort + 2
+        title = f"Longest of {len(times)} estimates, effort {effort}"
+        report(title, f"{times[name]:.2f} s", f"{target} s", times[name] <= target)
+        print(f"  ({name})")
 
 
 def shards(only):

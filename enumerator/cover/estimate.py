@@ -104,7 +104,15 @@ def check_effort(effort: float) -> None:
 def planning_seconds(effort: float, allowance: Allowance, slowness: float = 1.0) -> float:
     """The standard seconds that an estimate may spend on planning. Raises InputError."""
     check_effort(effort)
-    return (prices.FREE_PLANNING_SECONDS + prices.PLANNING_SHARE * max(effort, allowance.seconds)) / slowness
+    own, for_count = (
+        prices.FREE_PLANNING_SECONDS + prices.PLANNING_SHARE * each for each in (effort, allowance.seconds)
+    )
+    return max(_uncached(own, 1 / prices.UNCACHED_STEP_COST), for_count) / slowness
+
+
+def _uncached(seconds: float, factor: float) -> float:
+    """With the factor on the part of the planning that outgrows the caches."""
+    return seconds + (factor - 1) * max(0, seconds - prices.CACHED_PLANNING_SECONDS)
 
 
 def estimate_of(planner: Planner, effort: float, allowance: Allowance, slowness: float = 1.0) -> Estimate:
@@ -117,8 +125,10 @@ def estimate_of(planner: Planner, effort: float, allowance: Allowance, slowness:
     methods = plan.methods if plan else (method,)
     seconds = plan.seconds if plan and plan.memory_bytes <= allowance.memory_bytes else math.inf
     is_allowed = seconds * method.doubt <= allowance.seconds
-    # Planning that went past its free time has used up some of the effort.
-    overrun = max(0, planner.spent_seconds * slowness - prices.FREE_PLANNING_SECONDS)
+    # Planning that went past its free time, the listing's included, has used up some of the effort.
+    _listing_search(planner, method)
+    planning = _uncached(planner.spent_seconds * slowness, prices.UNCACHED_STEP_COST)
+    overrun = max(0, planning - prices.FREE_PLANNING_SECONDS)
     effort -= min(prices.PLANNING_SHARE * effort, overrun)
     guided = min(effort, prices.FREE_GUIDED_SECONDS + prices.GUIDED_SHARE * effort) / slowness
     blind = (1 - prices.GUIDED_SHARE) * effort / slowness
@@ -155,14 +165,14 @@ def sampled(planner: Planner, methods: Sequence[Method], effort: float, for_list
     The first method counts all the tilings. Unless it is a search or `for_listing`, the listing is priced
     roughly.
     """
-    method = methods[0]
-    draws = method.draws(budget_of(effort), MIN_SAMPLES, planner.problem.deadline)
-    # A count's search may break more symmetry than a listing's can.
-    lists_alike = not for_listing or len(planner.problem.widest_group) == len(planner.problem.group)
-    search = method if isinstance(method, Search) and lists_alike else planner.first_search
-    if for_listing and search is not method and price(search) < prices.HOPELESS_SECONDS:
-        search = planner.search
-    samples = _samples(search, prices.LISTING_SHARE * effort if draws else effort, planner.problem.deadline)
+    method, budget, deadline = methods[0], budget_of(effort), planner.problem.deadline
+    draws = method.draws(budget, MIN_SAMPLES, deadline)
+    if for_listing:
+        search = _listing_search(planner, method)
+    else:
+        search = method if isinstance(method, Search) else planner.first_search
+    left = max(prices.FALLBACK_SHARE * effort, effort - seconds_of(budget.spent))
+    samples = _samples(search, prices.LISTING_SHARE * effort if draws else left, deadline)
     searching = _mean(seconds_of(each.steps) for each in samples)
     counting = searching.value if method is search else Decimal(price(method))
     guess = Estimate(
@@ -178,6 +188,14 @@ def sampled(planner: Planner, methods: Sequence[Method], effort: float, for_list
     )
     tilings = _mean(draws if draws and not guess.exhaustive else (each.tilings for each in samples))
     return _with_tilings(guess, planner, tilings)
+
+
+def _listing_search(planner: Planner, method: Method) -> Search:
+    # A count's search may break more symmetry than a listing's can.
+    if isinstance(method, Search) and len(planner.problem.widest_group) == len(planner.problem.group):
+        return method
+    first = planner.first_search
+    return planner.search if price(first) < prices.HOPELESS_SECONDS else first
 
 
 def _with_tilings(guess: Estimate, planner: Planner, tilings: _Mean) -> Estimate:
@@ -199,7 +217,7 @@ def _with_tilings(guess: Estimate, planner: Planner, tilings: _Mean) -> Estimate
 
 
 def _samples(search: Search, effort: float, deadline: Deadline) -> list[Sample]:
-    first = search.sample
+    first, effort = search.sample, effort / prices.SAMPLED_STEP_COST
     if not first.exhaustive and seconds_of(first.spent) * 2 < effort / MIN_SAMPLES:
         first = sample_for(search, budget_of(effort / MIN_SAMPLES), deadline)
     if first.exhaustive or first.abandoned:

@@ -56,9 +56,17 @@ SHORT_SHARD_SECONDS, LONG_SHARD_SECONDS = 0.5, 60.0
 OVERRUN, MIN_OVERRUN_SECONDS = 10, 5.0
 
 # Estimating. Planning may take this long, and a share of the effort or of a count that is allowed instead.
-FREE_PLANNING_SECONDS, PLANNING_SHARE = 1.0, 0.5
-# The search's share of the effort, where it is sampled only to price a listing.
-LISTING_SHARE = 0.1
+FREE_PLANNING_SECONDS, PLANNING_SHARE = 1.0, 0.6
+# Planning past this long is spent on a graph that outgrows the caches, and takes so many times its price.
+CACHED_PLANNING_SECONDS, UNCACHED_STEP_COST = 2.5, 2.5
+# The search's share of the effort, where it is sampled only to price a listing; and the least that it gets
+# after a method's own draws were given up.
+LISTING_SHARE, FALLBACK_SHARE = 0.1, 0.3
+# A step of a large sample of a search costs this many times its price, since its nodes outgrow the cache.
+SAMPLED_STEP_COST = 1.4
+# Work can outrun its price. So to keep to a user's effort, a standard second is taken to last this long, or
+# this many times the machine's factor if that is more.
+MIN_SLOWNESS, SLOWNESS_PER_FACTOR = 1.6, 1.25
 # Guided samples, where they are needed, take this long and a share of the effort, left by blind ones.
 FREE_GUIDED_SECONDS, GUIDED_SHARE = 0.5, 0.25
 

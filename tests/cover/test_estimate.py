@@ -15,6 +15,8 @@ from numpy._core._multiarray_umath import __cpu_dispatch__
 from enumerator.cover import estimate as estimating
 from enumerator.cover.find import resampling
 from enumerator.cover.find.resampling import resampled_counts
+from enumerator.cover.methods.meet import MeetInTheMiddle
+from enumerator.cover.steps import Step
 from enumerator.deadline import Deadline
 from enumerator.errors import HexhaustError, InputError
 from enumerator.load import load_puzzle
@@ -48,7 +50,21 @@ def test_a_slow_machine_samples_less_to_keep_to_the_effort(monkeypatch):
     for factor in (0.5, 1, 4):
         monkeypatch.setattr("enumerator.polyform.count.estimate.machine_factor", lambda factor=factor: factor)
         assert estimate_here(given, "bitboard", 0.04).tilings
-    assert efforts[0] == efforts[1] == pytest.approx(4 * efforts[2])
+    assert efforts[0] == efforts[1] == pytest.approx(5 / 1.6 * efforts[2])
+
+
+def test_draws_that_are_given_up_count_against_the_effort(monkeypatch):
+    given, efforts, samples = reference("bench_penta_6x10")[0], [], estimating._samples
+    monkeypatch.setattr(estimating, "_samples", lambda *given: efforts.append(given[1]) or samples(*given))
+    for steps in (0, 1e12):
+
+        def draws(self, budget, least, deadline, steps=steps):
+            budget.spend({Step.DIRECT_READ: steps})
+            return []
+
+        monkeypatch.setattr(MeetInTheMiddle, "draws", draws)
+        assert estimate(given, "meet", 0.05).tilings
+    assert efforts[1] < efforts[0] / 2
 
 
 def test_the_least_effort_still_gives_an_error_from_many_samples(monkeypatch):

@@ -164,10 +164,12 @@ class MeetInTheMiddle(Method):
         size = int(np.clip(budget.buys(each) / least / 2, 1, MAX_MIDDLES_PER_DRAW))
         draws, spent, ends = list[float](), 0.0, chances.cumsum()
         while len(draws) < least or (spent < 1 - DRAW_STORING_SHARE and len(draws) < MAX_DRAWS):
-            total = 0.0
+            # Draws that are far behind are given up early, which leaves time for other samples.
+            total, allowed = 0.0, MAX_DRAW_OVERRUN * min(1, (len(draws) + 2) / (least + 4))
             for middle in np.searchsorted(ends, default_rng(len(draws)).random(size) * ends[-1]).tolist():
-                left = (MAX_DRAW_OVERRUN - spent) * budget.buys({self._read: 1})
+                left = (allowed - spent) * budget.buys({self._read: 1})
                 pairs, steps = self._joined(middle, left, deadline)
+                budget.spend({self._read: steps})
                 if pairs is None:
                     # To drop only this draw would favour the quick ones.
                     return []

@@ -6,6 +6,7 @@ from enumerator.cover.estimate import Allowance, Estimate, estimate_of, planning
 from enumerator.cover.pace import machine_factor
 from enumerator.cover.planner import AUTO
 from enumerator.cover.pool import POOL_GB
+from enumerator.cover.prices import MIN_SLOWNESS, SLOWNESS_PER_FACTOR
 from enumerator.deadline import Deadline
 from enumerator.polyform.count.counting import ruled_out_by_area
 from enumerator.polyform.count.instance import Instance, first_with_tilings
@@ -17,7 +18,7 @@ def estimate_here(
     puzzle: Puzzle, method: str = AUTO, effort: float = 1.0, pool_gb: float = POOL_GB
 ) -> Estimate:
     """With the effort and the times in this machine's seconds. A slow one takes fewer samples."""
-    slowness = max(1.0, machine_factor())
+    slowness = max(MIN_SLOWNESS, SLOWNESS_PER_FACTOR * machine_factor())
     return estimate(puzzle, method, effort, pool_gb=pool_gb, slowness=slowness).on_this_machine()
 
 
