@@ -91,7 +91,9 @@ def test_the_disk_holds_only_a_few_layers(method, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "method"), [("pancake-11", "dense"), ("pancake-9", "sparse")])
-def test_a_shard_keeps_within_its_memory(name, method, tmp_path):
+def test_a_shard_keeps_within_its_memory(name, method, tmp_path, monkeypatch):
+    # pathlib interns each name. Whenever Python rebuilds its table of those, that takes megabytes.
+    monkeypatch.setattr("sys.intern", str)
     searched(named_puzzle("pancake-5"), tmp_path, method)
     job, peaks = job_for(named_puzzle(name), method, memory_gb=0.01, keep_table=False), []
     tracemalloc.start()
